@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.25)
+project(clquirks VERSION 0.1.0 DESCRIPTION "OpenCL driver-quirk and conformance suite" LANGUAGES C CXX)
+
+option(CLQUIRKS_TESTS "Build the tests of clquirks' own code" ${PROJECT_IS_TOP_LEVEL})
+option(CLQUIRKS_WERROR "Treat compiler warnings as errors" OFF)
+option(CLQUIRKS_SANITIZE "Build with ASan and UBSan" OFF)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(tools)
+add_subdirectory(suites)
+
+enable_testing()
+if(CLQUIRKS_TESTS)
+  add_subdirectory(tests)
+endif()

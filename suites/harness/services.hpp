@@ -1,0 +1,36 @@
+// What a probe may ask of the program that runs it. The worker is one such program; standalone/services.hpp is
+// the other's side.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace clq {
+
+// The text of a kernel file, by its path below suites/. Spell the whole path in one literal, so that `report` finds it.
+std::string kernel_file(const std::string& path);
+
+// Adds a remark to the cell, whatever its status: a size that was chosen, say.
+void note(const std::string& remark);
+
+// Names the case being tried, so that a crash or a hang can name it too.
+void begin_case(const std::string& name);
+
+// `rgb` holds three bytes a pixel, row by row.
+void attach_picture(const std::string& name, int width, int height, const std::vector<unsigned char>& rgb);
+
+// Records the median and range of `samples` beside the matrix.
+void record_figure(const std::string& name, const std::string& unit, std::vector<double> samples,
+                   const std::string& detail);
+
+// A new, empty folder, which is removed after the run.
+std::filesystem::path scratch_folder();
+
+// Where REFERENCE blocks leave their results for the other parts. Empty when there is no PoCL to run them.
+std::filesystem::path reference_folder();
+
+// Whether the run was given --large.
+bool large_sizes();
+
+}  // namespace clq

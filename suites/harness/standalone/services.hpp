@@ -1,0 +1,33 @@
+// The services of a probe that runs as a program of its own. `report` supplies `kernel_files`.
+#pragma once
+
+#include <unistd.h>
+
+#include <filesystem>
+#include <iostream>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace clq {
+
+extern const std::map<std::string, std::string> kernel_files;
+
+inline std::string kernel_file(const std::string& path) { return kernel_files.at(path); }
+
+inline void note(const std::string& remark) { std::cout << "note: " << remark << std::endl; }
+
+inline void begin_case(const std::string&) {}
+
+inline void attach_picture(const std::string&, int, int, const std::vector<unsigned char>&) {}
+
+inline std::filesystem::path scratch_folder() {
+  std::string name = std::filesystem::temp_directory_path() / "repro-XXXXXX";
+  return mkdtemp(name.data());
+}
+
+inline std::filesystem::path reference_folder() { return {}; }
+
+inline bool large_sizes() { return false; }
+
+}  // namespace clq

@@ -1,0 +1,10 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(clquirks-worker ${sources})
+target_link_libraries(clquirks-worker PRIVATE clq_probes clq_harness clq_protocol Catch2::Catch2
+                                              fmt::fmt-header-only ${CMAKE_DL_LIBS})
+
+# A driver may need a newer libstdc++ than the system's, and cannot load its own once the worker has loaded that one.
+target_link_options(clquirks-worker PRIVATE -static-libstdc++ -static-libgcc -Wl,--exclude-libs,ALL)
+if(CLQUIRKS_SANITIZE)
+  target_link_options(clquirks-worker PRIVATE -fsanitize=address,undefined)
+endif()

@@ -1,0 +1,85 @@
+#include "catch_session.hpp"
+
+#if __has_include(<catch2/catch_session.hpp>)
+#include <catch2/catch_session.hpp>
+#include <catch2/catch_test_macros.hpp>
+#else
+#define CATCH_CONFIG_RUNNER
+#include <catch2/catch.hpp>
+#endif
+
+#include <array>
+#include <csignal>
+#include <set>
+
+#include "execution.hpp"
+#include "registry.hpp"
+
+namespace clq {
+namespace {
+
+// Catch2 installs its own handlers for these around each test body. A driver may need its own there: PoCL handles
+// the SIGFPE of an integer division in a kernel.
+class DriverSignals {
+ public:
+  void save() {
+    for (size_t i = 0; i < numbers.size(); ++i) sigaction(numbers[i], nullptr, &handlers_[i]);
+    sigaltstack(nullptr, &stack_);
+  }
+
+  void restore() const {
+    for (size_t i = 0; i < numbers.size(); ++i) sigaction(numbers[i], &handlers_[i], nullptr);
+    sigaltstack(&stack_, nullptr);
+  }
+
+ private:
+  static constexpr std::array numbers{SIGINT, SIGILL, SIGFPE, SIGSEGV, SIGTERM, SIGABRT};
+  std::array<struct sigaction, numbers.size()> handlers_{};
+  stack_t stack_{};
+};
+
+DriverSignals driver_signals;
+Job next_job;
+Outcome last_outcome;
+
+void run_current_probe() {
+  next_job.probe = {Catch::getResultCapture().getCurrentTestName()};
+  driver_signals.restore();
+  last_outcome = execute(next_job);
+  driver_signals.save();
+  INFO(name_of(last_outcome.status) << ": " << last_outcome.detail << '\n' << last_outcome.log);
+  CHECK((last_outcome.status == Status::pass || last_outcome.status == Status::skip));
+}
+
+// There can be only one session in a process, but it can run many times.
+int run_session(int argc, const char* const* argv) {
+  static Catch::Session& session = *[] {
+    for (const auto& [id, probe] : declared_probes()) {
+      // Catch2 3 keeps a reference to the tag's text.
+      static std::set<std::string> tags;
+      const std::string& tag = *tags.insert("[" + id.text.substr(0, id.text.find('.')) + "]").first;
+      const Catch::AutoReg registered(Catch::makeTestInvoker(run_current_probe), CATCH_INTERNAL_LINEINFO, "",
+                                      {id.text, tag});
+    }
+    return new Catch::Session;
+  }();
+  session.useConfigData({});
+  driver_signals.save();
+  const int code = session.run(argc, argv);
+  driver_signals.restore();
+  return code;
+}
+
+}  // namespace
+
+Outcome run_test_case(const Job& job) {
+  next_job = job;
+  last_outcome = {.detail = "the worker has no such probe"};
+  const std::array arguments{"clquirks-worker", "--reporter", "compact", "--out", "/dev/null", job.probe.text.c_str()};
+  run_session(arguments.size(), arguments.data());
+  return last_outcome;
+}
+
+int run_catch_command_line(int argc, char** argv) { return run_session(argc, argv); }
+
+}  // namespace clq

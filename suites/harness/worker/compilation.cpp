@@ -1,0 +1,30 @@
+#include "compilation.hpp"
+
+#include <chrono>
+#include <fstream>
+#include <iterator>
+
+namespace clq {
+
+void compile(const Gpu& gpu, const Compilation& compilation, Outcome& outcome) {
+  std::ifstream file(compilation.source_file, std::ios::binary);
+  file.exceptions(std::ios::failbit);
+  const std::string source(std::istreambuf_iterator<char>(file), {});
+  expect_no_error([&] {
+    const auto start = std::chrono::steady_clock::now();
+    Build built = gpu.try_build(source, compilation.options);
+    outcome.build_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    outcome.log = built.log;
+    expect_success("clBuildProgram", built.code);
+
+    std::vector<cl::Kernel> kernels;
+    built.program.createKernels(&kernels);
+    for (const auto& kernel : kernels) {
+      outcome.kernels.push_back({kernel.getInfo<CL_KERNEL_FUNCTION_NAME>(),
+                                 kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(gpu.device),
+                                 kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(gpu.device)});
+    }
+  });
+}
+
+}  // namespace clq

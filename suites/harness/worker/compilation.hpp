@@ -1,0 +1,11 @@
+#pragma once
+
+#include "gpu.hpp"
+#include "protocol.hpp"
+
+namespace clq {
+
+// Builds a user's kernel file, and fills in the log, the time and each kernel's limits. Throws Mismatch if refused.
+void compile(const Gpu& gpu, const Compilation& compilation, Outcome& outcome);
+
+}  // namespace clq

@@ -1,0 +1,161 @@
+#include "execution.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <chrono>
+#include <set>
+
+#include "compilation.hpp"
+#include "job_record.hpp"
+#include "listing.hpp"
+#include "model_json.hpp"
+#include "registry.hpp"
+#include "tracing.hpp"
+
+namespace clq {
+namespace {
+
+// Ends a job before its trigger has run.
+struct Blocked {
+  std::string detail;
+  std::string log;
+};
+
+void unless_blocked(const std::string& what, const std::function<void()>& steps) {
+  try {
+    expect_no_error(steps);
+  } catch (const Mismatch& mismatch) {
+    throw Blocked{what + " failed: " + mismatch.detail, mismatch.log};
+  }
+}
+
+class Bench {
+ public:
+  void run(const Job& job) {
+    enter_stage(Stage::setup, {});
+    unless_blocked("the set-up", [&] { find_device(job); });
+    if (job.task == Task::compile) {
+      unless_blocked("the set-up", [&] { open_device(); });
+      enter_stage(Stage::trigger, {});
+      return compile(gpu_, job.compilation, current_job().outcome);
+    }
+
+    const DeclaredProbe& probe = declared_probes().at(job.probe);
+    check_needs(probe);
+    if (probe.declaration.role != Role::opening) unless_blocked("the set-up", [&] { open_device(); });
+    if (job.task == Task::probe) {
+      run_shared_controls(probe);
+      const auto start = std::chrono::steady_clock::now();
+      enter_stage(Stage::control, {});
+      unless_blocked("the control", [&] { run_part(probe, Part::control); });
+      const std::chrono::duration<double> control_time = std::chrono::steady_clock::now() - start;
+      enter_stage(Stage::trigger, trigger_pacing(probe.declaration, control_time.count()));
+      expect_no_error([&] { run_part(probe, Part::trigger); });
+      passed_.insert(job.probe);
+    } else {
+      enter_stage(Stage::trigger, {});
+      expect_no_error([&] { run_part(probe, job.task == Task::workaround ? Part::workaround : Part::reference); });
+    }
+  }
+
+ private:
+  // The control of a probe about a hang has shown what a launch costs, so its trigger need not be waited for long.
+  static Pacing trigger_pacing(const Declaration& probe, double control_seconds) {
+    const double prompt = prompt_allowance + 2 * control_seconds;
+    if (probe.symptom == Symptom::hang) return {prompt, prompt};
+    return probe.exclusive ? Pacing{} : Pacing{prompt, long_allowance};
+  }
+
+  void find_device(const Job& job) {
+    if (gpu_.device()) return;
+    const auto devices = all_devices();
+    expect(job.device_index < devices.size(), "the device to be listed still", text(devices.size(), " devices"));
+    const Gpu found{devices[job.device_index]};
+    if (!job.device_name.empty()) {
+      const auto identity = [](const std::string& name, const std::string& version) {
+        return json_text(name + " " + version);
+      };
+      expect_equal("the device",
+                   identity(found.info<std::string>(CL_DEVICE_NAME), found.info<std::string>(CL_DRIVER_VERSION)),
+                   identity(job.device_name, job.driver_version));
+    }
+    gpu_ = found;
+    restrict_calls_to(gpu_.version());
+  }
+
+  // A device that has died fails this round trip, and not the probe that comes next.
+  void open_device() {
+    if (gpu_.queue()) return;
+    gpu_.context = cl::Context(gpu_.device);
+    gpu_.queue = gpu_.make_queue();
+    enter_stage(Stage::setup, {.before_launch = 5 * prompt_allowance});
+    gpu_.read<cl_int>(gpu_.buffer<cl_int>({1}));
+  }
+
+  void check_needs(const DeclaredProbe& probe) const {
+    unless_blocked("the set-up", [&] {
+      for (const Need& need : probe.declaration.needs) need(gpu_);
+    });
+  }
+
+  void run_shared_controls(const DeclaredProbe& probe) {
+    for (const auto& id : probe.declaration.builds_on) {
+      if (passed_.contains({id})) continue;
+      const DeclaredProbe& owner = declared_probes().at({id});
+      check_needs(owner);
+      run_shared_controls(owner);
+      enter_stage(Stage::shared_control, {}, id);
+      const JobRecord before = current_job();
+      unless_blocked("it builds on " + id + ", which", [&] { run_part(owner, Part::trigger); });
+      current_job() = before;
+      passed_.insert({id});
+    }
+  }
+
+  // Each part gets a queue of its own, and has passed only once that has drained.
+  void run_part(const DeclaredProbe& probe, Part part) const {
+    Gpu gpu = gpu_;
+    if (gpu.context()) gpu.queue = gpu.make_queue();
+    probe.body(gpu, part);
+    if (gpu.queue()) gpu.queue.finish();
+  }
+
+  Gpu gpu_;
+  std::set<ProbeId> passed_;
+};
+
+Status status_of_mismatch(const Job& job) {
+  const bool portability =
+      job.task != Task::compile && declared_probes().at(job.probe).declaration.kind == Kind::portability;
+  return portability ? Status::quirk : Status::fail;
+}
+
+}  // namespace
+
+Outcome execute(const Job& job) {
+  // Never destroyed: what is released at exit is for the teardown probe alone to decide.
+  static Bench& bench = *new Bench;
+  JobRecord& record = current_job() = {job};
+  const auto end = [&](Status status, const std::string& detail, const std::string& log = "") {
+    if (!detail.empty()) record.notes.insert(record.notes.begin(), detail);
+    record.outcome.status = status;
+    record.outcome.detail = fmt::format("{}", fmt::join(record.notes, "; "));
+    if (!log.empty()) record.outcome.log = log;
+    return record.outcome;
+  };
+  try {
+    bench.run(job);
+    return end(Status::pass, "");
+  } catch (const Skip& skip) {
+    return end(Status::skip, skip.reason);
+  } catch (const Blocked& blocked) {
+    return end(Status::blocked, blocked.detail, blocked.log);
+  } catch (const Mismatch& mismatch) {
+    return end(status_of_mismatch(job), mismatch.detail, mismatch.log);
+  } catch (const std::exception& error) {
+    return end(Status::blocked, std::string("the probe itself went wrong: ") + error.what());
+  }
+}
+
+}  // namespace clq

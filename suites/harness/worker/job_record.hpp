@@ -1,0 +1,19 @@
+// The job in hand, and what its probe has asked to have recorded.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "protocol.hpp"
+
+namespace clq {
+
+struct JobRecord {
+  Job job;
+  std::vector<std::string> notes;
+  Outcome outcome;
+};
+
+JobRecord& current_job();
+
+}  // namespace clq

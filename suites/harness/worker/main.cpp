@@ -1,0 +1,74 @@
+// The worker loads one driver. The runner starts it in one of these ways; any other arguments go to Catch2.
+//   --catalogue                     sends the probes, and loads no driver
+//   --list WHEREABOUTS LIBRARY      sends the driver's devices
+//   --serve WHEREABOUTS             answers each job with an outcome
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+
+#include "catch_session.hpp"
+#include "execution.hpp"
+#include "listing.hpp"
+#include "protocol_json.hpp"
+#include "registry.hpp"
+#include "tracing.hpp"
+
+namespace clq {
+namespace {
+
+void send(const Json& message) { dprintf(channel_descriptor, "%s\n", json_text(message).c_str()); }
+
+void attach_to_runner(const char* whereabouts) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  const rlimit no_core{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core);
+  fcntl(channel_descriptor, F_SETFD, FD_CLOEXEC);
+  publish_whereabouts(whereabouts);
+}
+
+// Returns only after a teardown probe, whose question is what happens at a normal exit.
+void serve() {
+  std::FILE* jobs = fdopen(channel_descriptor, "r");
+  char* line = nullptr;
+  for (size_t capacity = 0; getline(&line, &capacity, jobs) > 0;) {
+    const auto job = Json::parse(line).get<Job>();
+    const bool compiling = job.task == Task::compile;
+    send(compiling ? execute(job) : run_test_case(job));
+    if (!compiling && declared_probes().at(job.probe).declaration.role == Role::teardown) return std::free(line);
+  }
+  _exit(0);
+}
+
+int run_worker(int argc, char** argv) {
+  const std::string_view mode = argc > 1 ? argv[1] : "";
+  if (mode == "--catalogue") {
+    send(catalogue());
+  } else if (mode == "--list" && argc == 4) {
+    attach_to_runner(argv[2]);
+    send(list_driver(argv[3]));
+    _exit(0);
+  } else if (mode == "--serve" && argc == 3) {
+    attach_to_runner(argv[2]);
+    serve();
+  } else {
+    return run_catch_command_line(argc, argv);
+  }
+  return 0;
+}
+
+}  // namespace
+}  // namespace clq
+
+int main(int argc, char** argv) {
+  try {
+    return clq::run_worker(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "clquirks-worker: %s\n", error.what());
+    return 2;
+  }
+}

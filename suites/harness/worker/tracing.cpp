@@ -1,0 +1,75 @@
+#include "tracing.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <new>
+#include <system_error>
+
+namespace clq {
+namespace {
+
+Whereabouts unpublished;
+Whereabouts* here = &unpublished;
+Version device_version{3, 0};
+Pacing stage_pacing;
+std::atomic<bool> launched = false;
+std::atomic_flag call_recorded;
+
+template <size_t Size>
+void store(std::array<char, Size>& field, std::string_view value) {
+  field[value.copy(field.data(), Size - 1)] = '\0';
+}
+
+void advance(double allowance) {
+  here->allowance = allowance;
+  ++here->serial;
+}
+
+}  // namespace
+
+CallInFlight::CallInFlight(const char* name, Version since, Pace pace) {
+  if (since > device_version) throw SuiteError(std::string(name) + " was called on a device whose version lacks it");
+  if (pace == Pace::launch) launched = true;
+  recorded_ = !call_recorded.test_and_set();
+  if (!recorded_) return;
+  store(here->call, name);
+  here->in_call = true;
+  advance(pace == Pace::slow ? long_allowance : launched ? stage_pacing.after_launch : stage_pacing.before_launch);
+}
+
+CallInFlight::~CallInFlight() {
+  if (!recorded_) return;
+  here->in_call = false;
+  advance(long_allowance);
+  call_recorded.clear();
+}
+
+void publish_whereabouts(const char* path) {
+  const int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+  const bool written = write(file, here, sizeof *here) == sizeof *here;
+  void* mapped = written ? mmap(nullptr, sizeof *here, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0) : MAP_FAILED;
+  if (mapped == MAP_FAILED) throw std::system_error(errno, std::generic_category(), path);
+  close(file);
+  here = new (mapped) Whereabouts;
+  advance(long_allowance);
+}
+
+void restrict_calls_to(Version version) { device_version = version; }
+
+void enter_stage(Stage stage, Pacing pacing, std::string_view owner) {
+  stage_pacing = pacing;
+  launched = false;
+  here->stage = stage;
+  store(here->owner, owner);
+  enter_case("");
+}
+
+void enter_case(std::string_view name) {
+  store(here->sample, name);
+  advance(long_allowance);
+}
+
+}  // namespace clq

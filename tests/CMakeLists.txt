@@ -1,0 +1,20 @@
+clq_apply_sanitizers()
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(clquirks-tests ${unit_sources})
+get_property(libraries GLOBAL PROPERTY CLQUIRKS_LIBRARIES)
+target_link_libraries(clquirks-tests PRIVATE ${libraries} clq_harness Catch2::Catch2)
+target_compile_definitions(clquirks-tests PRIVATE CLQUIRKS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_options(clquirks-tests PRIVATE -O0)
+add_test(NAME unit COMMAND clquirks-tests)
+set_tests_properties(unit PROPERTIES LABELS "own;unit")
+
+find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
+file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  string(REPLACE "test_" "cli." name ${name})
+  add_test(NAME ${name} COMMAND ${PYTEST} -q -p no:cacheprovider ${script})
+  set_tests_properties(${name} PROPERTIES LABELS "own;cli" TIMEOUT 3000
+                                          ENVIRONMENT CLQUIRKS_TEST_TREE=${PROJECT_BINARY_DIR})
+endforeach()

@@ -1,0 +1,58 @@
+"""Where the built product is, and how to call it."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parents[2]
+TREE = Path(os.environ.get("CLQUIRKS_TEST_TREE", SOURCE / "build"))
+CLQUIRKS = TREE / "bin" / "clquirks"
+FAULTY_LIBRARY = TREE / "lib" / "clquirks" / "libclquirks-faulty.so"
+POCL = Path("/etc/OpenCL/vendors/pocl.icd")
+
+# ci/full sets this. Without it, slow sweeps take a sample.
+FULL = os.environ.get("CLQUIRKS_TEST_FULL") == "1"
+
+FINDINGS = {"quirk", "fail", "crash", "timeout"}
+
+
+def sample(items, size):
+    """All of the items in a full run, else `size` of them, evenly spread."""
+    items = list(items)
+    if FULL or len(items) <= size:
+        return items
+    return [items[i * len(items) // size] for i in range(size)]
+
+
+def clquirks(*arguments, expect=0, env=None, **options):
+    """Runs the program, and checks its exit code unless `expect` is None."""
+    done = subprocess.run(
+        [CLQUIRKS, *map(str, arguments)],
+        capture_output=True,
+        encoding="utf-8",
+        env={**os.environ, **(env or {})},
+        **options,
+    )
+    assert expect is None or done.returncode == expect, f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
+    return done
+
+
+def read_matrix(folder):
+    return json.loads((Path(folder) / "matrix.json").read_text())
+
+
+def run(out, *arguments, **options):
+    """`clquirks run`, returning the matrix."""
+    clquirks("run", "--out", out, *arguments, **options)
+    return read_matrix(out)
+
+
+def cells(matrix, device_text=""):
+    """The results by probe id, for the one device whose id holds this text."""
+    (device,) = [d["id"] for d in matrix["devices"] if device_text in d["id"]]
+    return {r["probe"]: r for r in matrix["results"] if r["device"] == device}
+
+
+def probe_flags(*probes):
+    return [word for probe in probes for word in ("--probe", probe)]

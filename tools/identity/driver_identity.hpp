@@ -1,0 +1,35 @@
+// Which driver a device's strings describe. This is the one place that reads vendors' names and version schemes.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "model.hpp"
+
+namespace clq {
+
+// Drivers whose versions belong to one series: "pocl", "rusticl", "nvidia", "intel-cpu". It is a slug, and that of
+// the platform's name for a driver that is not known.
+using Family = Id<struct FamilyTag>;
+
+struct DriverVersion {
+  std::vector<std::uint64_t> numbers;  // Empty when the strings do not tell releases apart.
+  std::string text;                    // For people: "3.1", "580.178.04".
+};
+
+struct DriverIdentity {
+  Family family;
+  std::string title;   // For people: "PoCL", "Intel CPU runtime".
+  std::string vendor;  // Who makes the driver, which need not be who made the device.
+  DriverVersion version;
+  std::string model;  // The device's name, less what changes with the driver or the kernel.
+};
+
+DriverIdentity identify(const Device& device);
+
+// Which release is the earlier. Unordered across families, and where the vendor's numbers do not say.
+std::partial_ordering compare_releases(const DriverIdentity& a, const DriverIdentity& b);
+
+}  // namespace clq

@@ -1,0 +1,139 @@
+// What matrix.json holds. docs/matrix-format.md describes each field.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "enums.hpp"
+
+namespace clq {
+
+template <class Tag>
+struct Id {
+  std::string text;
+  bool operator==(const Id&) const = default;
+  std::strong_ordering operator<=>(const Id& other) const { return text.compare(other.text) <=> 0; }
+};
+using ProbeId = Id<struct ProbeTag>;
+using DeviceId = Id<struct DeviceTag>;
+using RunId = Id<struct RunTag>;
+
+// A driver that gave no platform (`fail`), or crashed or hung while it was listed.
+struct DriverError {
+  std::string driver;  // The file's name, without its folder.
+  Status status = Status::fail;
+  std::string detail;
+  bool operator==(const DriverError&) const = default;
+};
+
+struct Run {
+  RunId id;
+  std::string label;
+  std::string suite_version;
+  std::string date;  // ISO 8601, UTC.
+  std::string os;
+  std::string cpu;
+  std::string loader;
+  std::vector<std::string> flags;
+  bool complete = true;
+  std::string reference;  // What the workloads were compared with; empty if none ran.
+  std::vector<DriverError> driver_errors;
+  std::vector<std::string> problems;  // Why the run is red whatever its cells say: a required device is missing, say.
+  bool operator==(const Run&) const = default;
+};
+
+struct Probe {
+  ProbeId id;
+  Suite suite = Suite::build;
+  Kind kind = Kind::conformance;
+  std::string summary;
+  std::string spec;                  // The address of a section of the specification.
+  std::string rule;                  // What that section requires, or leaves open.
+  std::vector<std::string> reports;  // Addresses, or the forum, title and year of a thread.
+  std::optional<std::string> workaround;
+  std::string workaround_code;
+  Symptom symptom = Symptom::wrong_answer;
+  bool risky = false;
+  bool operator==(const Probe&) const = default;
+};
+
+using InfoValue = std::variant<bool, std::uint64_t, std::string, std::vector<std::uint64_t>>;
+
+struct Device {
+  DeviceId id;
+  std::string platform;
+  std::string platform_version;
+  std::string name;
+  std::string driver_version;
+  bool emulated = false;
+  std::map<std::string, InfoValue> info;  // By query name. Bit fields, CL_DEVICE_TYPE among them, are numbers.
+  bool operator==(const Device&) const = default;
+};
+
+// The answer to one of the device's queries, if it is there and of that type.
+template <class T>
+std::optional<T> info_of(const Device& device, const std::string& query) {
+  const auto found = device.info.find(query);
+  if (found == device.info.end() || !std::holds_alternative<T>(found->second)) return std::nullopt;
+  return std::get<T>(found->second);
+}
+
+inline bool is_cpu(const Device& device) {
+  constexpr std::uint64_t cl_device_type_cpu = 2;
+  return (info_of<std::uint64_t>(device, "CL_DEVICE_TYPE").value_or(0) & cl_device_type_cpu) != 0;
+}
+
+struct Picture {
+  std::string name;
+  std::string png;  // Base64.
+  bool operator==(const Picture&) const = default;
+};
+
+struct Result {
+  ProbeId probe;
+  DeviceId device;
+  RunId run;
+  Status status = Status::blocked;
+  std::string detail;
+  std::optional<WorkaroundResult> workaround;
+  std::string workaround_detail;  // Why it failed.
+  bool flaky = false;
+  double seconds = 0;
+  std::string log;  // The build log, or the last that a dying driver printed.
+  std::vector<Picture> pictures;
+  bool inherited = false;  // In an emulated column: the real driver underneath has this finding too.
+  std::optional<Standing> baseline;
+  bool operator==(const Result&) const = default;
+};
+
+// A measure of a device's speed. It is never a pass or a fail.
+struct Figure {
+  DeviceId device;
+  RunId run;
+  std::string name;
+  std::string unit;
+  double median = 0;
+  double low = 0;
+  double high = 0;
+  std::string detail;
+  bool operator==(const Figure&) const = default;
+};
+
+inline constexpr int matrix_format = 1;
+
+struct Matrix {
+  std::vector<Run> runs;
+  std::vector<Probe> probes;
+  std::vector<Device> devices;
+  std::vector<Result> results;
+  std::vector<Figure> figures;
+  std::vector<std::string> missing_runners;  // Labels that `merge --expect` named and no run carries.
+  bool operator==(const Matrix&) const = default;
+};
+
+}  // namespace clq

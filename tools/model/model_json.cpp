@@ -1,0 +1,105 @@
+#include "model_json.hpp"
+
+template <>
+struct nlohmann::adl_serializer<clq::InfoValue> {
+  static void to_json(clq::Json& json, const clq::InfoValue& value) {
+    std::visit([&](const auto& held) { json = held; }, value);
+  }
+
+  static void from_json(const clq::Json& json, clq::InfoValue& value) {
+    if (json.is_boolean()) {
+      value = json.get<bool>();
+    } else if (json.is_number_unsigned()) {
+      value = json.get<std::uint64_t>();
+    } else if (json.is_array()) {
+      value = json.get<std::vector<std::uint64_t>>();
+    } else {
+      value = json.get<std::string>();
+    }
+  }
+};
+
+namespace clq {
+
+CLQ_DEFINE_JSON(DriverError) {
+  field.required("driver", value.driver);
+  field.required("status", value.status);
+  field.required("detail", value.detail);
+}
+
+CLQ_DEFINE_JSON(Run) {
+  field.required("id", value.id);
+  field.required("label", value.label);
+  field.required("suite_version", value.suite_version);
+  field.required("date", value.date);
+  field.required("os", value.os);
+  field.required("cpu", value.cpu);
+  field.required("loader", value.loader);
+  field.required("flags", value.flags);
+  field.required("complete", value.complete);
+  field.optional("reference", value.reference);
+  field.optional("driver_errors", value.driver_errors);
+  field.optional("problems", value.problems);
+}
+
+CLQ_DEFINE_JSON(Probe) {
+  field.required("id", value.id);
+  field.required("suite", value.suite);
+  field.required("kind", value.kind);
+  field.required("summary", value.summary);
+  field.required("spec", value.spec);
+  field.optional("rule", value.rule);
+  field.required("reports", value.reports);
+  field.required("workaround", value.workaround);
+  field.optional("workaround_code", value.workaround_code);
+  field.optional("symptom", value.symptom);
+  field.optional("risky", value.risky);
+}
+
+CLQ_DEFINE_JSON(Device) {
+  field.required("id", value.id);
+  field.required("platform", value.platform);
+  field.required("platform_version", value.platform_version);
+  field.required("name", value.name);
+  field.required("driver_version", value.driver_version);
+  field.required("emulated", value.emulated);
+  field.required("info", value.info);
+}
+
+CLQ_DEFINE_JSON(Picture) {
+  field.required("name", value.name);
+  field.required("png", value.png);
+}
+
+CLQ_DEFINE_JSON(Result) {
+  field.required("probe", value.probe);
+  field.required("device", value.device);
+  field.required("run", value.run);
+  field.required("status", value.status);
+  field.required("detail", value.detail);
+  field.required("workaround", value.workaround);
+  field.optional("workaround_detail", value.workaround_detail);
+  field.required("flaky", value.flaky);
+  field.required("seconds", value.seconds);
+  field.optional("log", value.log);
+  field.optional("pictures", value.pictures);
+  field.optional("inherited", value.inherited);
+  field.optional("baseline", value.baseline);
+}
+
+CLQ_DEFINE_JSON(Figure) {
+  field.required("device", value.device);
+  field.required("run", value.run);
+  field.required("name", value.name);
+  field.required("unit", value.unit);
+  field.required("median", value.median);
+  field.required("low", value.low);
+  field.required("high", value.high);
+  field.required("detail", value.detail);
+}
+
+std::string json_text(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace clq

@@ -1,0 +1,66 @@
+// The closed sets of words that probes and matrices share, and their spellings.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+namespace clq {
+
+enum class Status { pass, quirk, fail, crash, timeout, skip, blocked };
+enum class Suite { build, images, queues, limits, simulation };
+enum class Kind { conformance, portability };
+enum class WorkaroundResult { works, fails };
+
+// How the fault that a probe looks for shows itself.
+enum class Symptom { wrong_answer, crash, hang };
+
+// When and how the runner starts a probe.
+enum class Role {
+  ordinary,
+  opening,      // First on every device, with no context or queue made for it. A finding blocks the column.
+  setup,        // Next, in every selection and shard. A finding blocks the column.
+  teardown,     // Alone, in a process that exits normally.
+  measurement,  // Records figures and has no cell.
+};
+
+// How a status stands to its baseline. `changed` is any other difference, such as a pass that became a skip.
+enum class Standing { known, newly_found, fixed, flaky, changed };
+
+constexpr auto spellings(Status) { return std::array{"pass", "quirk", "fail", "crash", "timeout", "skip", "blocked"}; }
+constexpr auto spellings(Suite) { return std::array{"build", "images", "queues", "limits", "simulation"}; }
+constexpr auto spellings(Kind) { return std::array{"conformance", "portability"}; }
+constexpr auto spellings(WorkaroundResult) { return std::array{"works", "fails"}; }
+constexpr auto spellings(Symptom) { return std::array{"wrong-answer", "crash", "hang"}; }
+constexpr auto spellings(Role) { return std::array{"ordinary", "opening", "setup", "teardown", "measurement"}; }
+constexpr auto spellings(Standing) { return std::array{"known", "new", "fixed", "flaky", "changed"}; }
+
+template <class E>
+concept SpelledEnum = requires(E value) {
+  spellings(value);
+};
+
+template <SpelledEnum E>
+constexpr std::string_view name_of(E value) {
+  return spellings(value).at(static_cast<size_t>(value));
+}
+
+template <SpelledEnum E>
+constexpr std::optional<E> parse_enum(std::string_view word) {
+  const auto words = spellings(E{});
+  for (size_t i = 0; i < words.size(); ++i) {
+    if (word == words[i]) return static_cast<E>(i);
+  }
+  return std::nullopt;
+}
+
+constexpr bool is_finding(Status status) {
+  return status == Status::quirk || status == Status::fail || status == Status::crash || status == Status::timeout;
+}
+
+// What turns a gate red when there is no baseline.
+constexpr bool fails_strict(Status status) {
+  return status == Status::blocked || (is_finding(status) && status != Status::quirk);
+}
+
+}  // namespace clq

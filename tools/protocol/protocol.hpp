@@ -1,0 +1,90 @@
+// What the runner and a worker say to each other: one JSON value a line, on a descriptor of their own.
+#pragma once
+
+#include <array>
+
+#include "model.hpp"
+
+namespace clq {
+
+inline constexpr int channel_descriptor = 3;
+
+// A probe as the worker declares it: what the matrix shows, and what the runner needs in order to schedule it.
+struct ProbeEntry {
+  Probe probe;
+  Role role = Role::ordinary;
+  bool exclusive = false;
+  bool uses_reference = false;
+  std::vector<ProbeId> builds_on;
+};
+
+// A device as its driver lists it. Its id is not yet set.
+struct ListedDevice {
+  Device device;
+  std::string address;      // On the PCI bus, where the driver says. Orders identical devices and is never stored.
+  std::string real_driver;  // For an emulated device, the library that it forwards to.
+};
+
+struct Listing {
+  std::string loader;
+  std::string error;  // Why the driver gave no platform.
+  std::vector<ListedDevice> devices;
+};
+
+enum class Task { probe, workaround, reference, compile };
+constexpr auto spellings(Task) { return std::array{"probe", "workaround", "reference", "compile"}; }
+
+// The kernel that `clquirks check` asks a driver to build.
+struct Compilation {
+  std::string source_file;
+  std::string options;
+};
+
+struct KernelLimits {
+  std::string name;
+  std::uint64_t work_group_size = 0;
+  std::uint64_t local_memory = 0;
+};
+
+struct Job {
+  Task task = Task::probe;
+  ProbeId probe;
+  Compilation compilation;
+  size_t device_index = 0;  // Among all the devices of the one driver that is loaded.
+  std::string device_name;  // With the version, confirms that the worker got the device that was meant.
+  std::string driver_version;
+  std::string reference_folder;
+  bool large = false;
+};
+
+// A job's end record. Without one, a job has not passed.
+struct Outcome {
+  Status status = Status::blocked;
+  std::string detail;
+  std::string log;
+  std::vector<Picture> pictures;
+  std::vector<Figure> figures;
+  std::vector<KernelLimits> kernels;
+  double build_seconds = 0;
+};
+
+// Only a death in the trigger is a finding; one before it leaves the probe blocked.
+enum class Stage { setup, shared_control, control, trigger };
+
+// Where the worker is, kept in a file that it maps. Unlike an event for each OpenCL call, this costs no system call,
+// and it outlives any death of the process.
+struct Whereabouts {
+  std::uint64_t serial = 0;  // Changes whenever the worker makes progress.
+  double allowance = 0;      // Seconds that it may stay here.
+  Stage stage = Stage::setup;
+  bool in_call = false;
+  std::array<char, 48> call{};    // The OpenCL call in flight, or the last one made.
+  std::array<char, 96> owner{};   // In a shared control, the probe that it belongs to.
+  std::array<char, 96> sample{};  // In a sweep, the case being tried.
+};
+
+// Seconds. The runner multiplies them for a probe that runs alone.
+inline constexpr double long_allowance = 60;
+inline constexpr double prompt_allowance = 2;
+
+}  // namespace clq

@@ -1,0 +1,86 @@
+#include "text.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <nlohmann/json.hpp>
+
+namespace clq {
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return lower;
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view space = " \t\r\n";
+  const size_t first = text.find_first_not_of(space);
+  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(space) - first + 1);
+}
+
+bool contains_any_case(std::string_view text, std::string_view part) {
+  return lower_case(text).find(lower_case(part)) != std::string::npos;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces;
+  for (size_t end = 0; (end = text.find(separator)) != std::string_view::npos; text.remove_prefix(end + 1)) {
+    pieces.push_back(text.substr(0, end));
+  }
+  pieces.push_back(text);
+  return pieces;
+}
+
+std::string replace_all(std::string text, std::string_view from, std::string_view to) {
+  if (from.empty()) return text;
+  for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
+    text.replace(at, from.size(), to);
+  }
+  return text;
+}
+
+std::string slug(std::string_view text) {
+  std::string result;
+  for (const char c : lower_case(text)) {
+    if (std::isalnum(static_cast<unsigned char>(c)) || (c == '.' && !result.empty())) {
+      result += c;
+    } else if (!result.empty() && result.back() != '-') {
+      result += '-';
+    }
+  }
+  if (result.ends_with('-')) result.pop_back();
+  return result;
+}
+
+std::string valid_utf8(std::string_view bytes) {
+  using nlohmann::json;
+  if (std::all_of(bytes.begin(), bytes.end(), [](unsigned char c) { return c < 0x80; })) return std::string(bytes);
+  return json::parse(json(bytes).dump(-1, ' ', false, json::error_handler_t::replace));
+}
+
+std::string one_line(std::string_view text) {
+  std::string line;
+  for (const unsigned char c : valid_utf8(text)) {
+    const bool c1_control = c >= 0x80 && c < 0xA0 && line.ends_with('\xC2');
+    if (c1_control) line.pop_back();
+    line += c < 0x20 || c == 0x7F || c1_control ? ' ' : static_cast<char>(c);
+  }
+  return line;
+}
+
+std::string shorten(std::string_view text, size_t max_bytes) {
+  constexpr std::string_view ellipsis = "...";
+  std::string valid = valid_utf8(text);
+  if (valid.size() <= max_bytes) return valid;
+  size_t end = max_bytes - std::min(max_bytes, ellipsis.size());
+  while (end > 0 && (valid[end] & 0xC0) == 0x80) --end;
+  return valid.substr(0, end).append(ellipsis);
+}
+
+std::string shell_quote(std::string_view word) {
+  const auto plain = [](unsigned char c) { return std::isalnum(c) || c == '/' || c == '.' || c == '-' || c == '_'; };
+  if (!word.empty() && std::all_of(word.begin(), word.end(), plain)) return std::string(word);
+  return "'" + replace_all(std::string(word), "'", "'\\''") + "'";
+}
+
+}  // namespace clq
