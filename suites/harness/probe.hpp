@@ -42,8 +42,8 @@ inline std::string c_spec(const std::string& anchor) {
 }  // namespace clq
 
 #define CLQ_PASTE(a, b) a##b
-#define CLQ_PROBE(number, ...)                                                                          \
-  static void CLQ_PASTE(probe_, number)(Gpu&, Part);                                                    \
+#define CLQ_PROBE(number, ...)                                                                            \
+  static void CLQ_PASTE(probe_, number)(Gpu&, Part);                                                      \
   static const bool CLQ_PASTE(declared_, number) = declare_probe(__VA_ARGS__, CLQ_PASTE(probe_, number)); \
   static void CLQ_PASTE(probe_, number)([[maybe_unused]] Gpu & gpu, [[maybe_unused]] Part part)
 #define PROBE(...) CLQ_PROBE(__COUNTER__, __VA_ARGS__)

@@ -21,13 +21,13 @@ struct Traced<Call, Returned(Arguments...)> {
 }  // namespace
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
-#define CALL(function, major, minor, its_pace)                \
-  struct Call_##function {                                    \
-    static constexpr const char* name = #function;            \
-    static constexpr clq::Version since{major, minor};        \
-    static constexpr clq::Pace pace = clq::Pace::its_pace;    \
-    static constexpr auto* real = function;                   \
-  };                                                          \
+#define CALL(function, major, minor, its_pace)             \
+  struct Call_##function {                                 \
+    static constexpr const char* name = #function;         \
+    static constexpr clq::Version since{major, minor};     \
+    static constexpr clq::Pace pace = clq::Pace::its_pace; \
+    static constexpr auto* real = function;                \
+  };                                                       \
   decltype(function)& traced_##function = Traced<Call_##function, decltype(function)>::invoke;
 // NOLINTEND(bugprone-macro-parentheses)
 #include "calls.def"
