@@ -9,7 +9,8 @@ TEST_CASE("a slug is safe in paths and commands") {
 }
 
 TEST_CASE("one line of text cannot steer a terminal") {
-  CHECK(one_line("a\x1b[2J\r\nb\xC2\x9B" "c\xFF é") == "a [2J  b c\xEF\xBF\xBD é");
+  CHECK(one_line("a\x1b[2J\r\nb\xC2\x9B"
+                 "c\xFF é") == "a [2J  b c\xEF\xBF\xBD é");
 }
 
 TEST_CASE("shortened text is cut between characters") {

@@ -83,8 +83,8 @@ void prepend_to_source(const std::string& lines) {
 }
 
 void edit_options(const std::function<std::string(const std::string&)>& edit) {
-  const auto hook = [=](auto& next, cl_program program, cl_uint count, const cl_device_id* devices,
-                        const char* options, auto... rest) {
+  const auto hook = [=](auto& next, cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
+                        auto... rest) {
     return next(program, count, devices, edit(options ? options : "").c_str(), rest...);
   };
   wrap<&Api::clBuildProgram>(hook);

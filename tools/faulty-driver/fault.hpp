@@ -47,8 +47,8 @@ void wrap(Hook hook) {
 }  // namespace faulty
 
 #define FAULTY_PASTE(a, b) a##b
-#define FAULTY_DECLARE(number, name)                                                                  \
-  static void FAULTY_PASTE(plant_, number)();                                                         \
+#define FAULTY_DECLARE(number, name)                                                                     \
+  static void FAULTY_PASTE(plant_, number)();                                                            \
   static const bool FAULTY_PASTE(declared_, number) = declare_fault(name, FAULTY_PASTE(plant_, number)); \
   static void FAULTY_PASTE(plant_, number)()
 #define FAULT(name) FAULTY_DECLARE(__COUNTER__, name)
