@@ -1,0 +1,72 @@
+// Makes images with the call that the device's version has. The bindings choose by the platform's, which may be newer.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "gpu.hpp"
+
+namespace clq {
+
+using Triple = std::array<size_t, 3>;
+
+// `size` is the region of the whole image: the layers of an array come after its last dimension.
+struct ImageShape {
+  cl_mem_object_type type;
+  Triple size;
+};
+
+struct AnyImage : cl::Image {
+  AnyImage(cl_mem made, const ImageShape& shape) : cl::Image(made), size(shape.size) {}
+  Triple size;
+};
+
+// Where an image's pixels come from: host memory or another memory object.
+struct ImageStore {
+  void* host = nullptr;
+  size_t row_pitch = 0, slice_pitch = 0;
+  cl_mem parent = nullptr;
+};
+
+constexpr cl_image_format rgba_floats{CL_RGBA, CL_FLOAT};
+
+inline AnyImage make_image(const Gpu& gpu, const ImageShape& shape, const cl_image_format& format,
+                           cl_mem_flags flags = CL_MEM_READ_WRITE, const ImageStore& store = {}) {
+  const auto [x, y, z] = shape.size;
+  const auto [host, row, slice, parent] = store;
+  const size_t layers = shape.type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? y : z;
+  const cl_image_desc description{shape.type, x, y, z, layers, row, slice, 0, 0, {parent}};
+  cl_int code = CL_SUCCESS;
+  cl_mem made = gpu.version() >= Version{1, 2} ? clCreateImage(gpu.context(), flags, &format, &description, host, &code)
+                : shape.type == CL_MEM_OBJECT_IMAGE2D
+                    ? clCreateImage2D(gpu.context(), flags, &format, x, y, row, host, &code)
+                    : clCreateImage3D(gpu.context(), flags, &format, x, y, z, row, slice, host, &code);
+  if (code != CL_SUCCESS) throw cl::Error(code, "creating an image");
+  return {made, shape};
+}
+
+template <class T>
+AnyImage image_holding(const Gpu& gpu, const ImageShape& shape, const cl_image_format& format, std::vector<T> channels,
+                       cl_mem_flags access = CL_MEM_READ_ONLY) {
+  return make_image(gpu, shape, format, access | CL_MEM_COPY_HOST_PTR, {channels.data()});
+}
+
+template <class T>
+std::vector<T> image_contents(const Gpu& gpu, const AnyImage& image, size_t per_pixel = 4) {
+  std::vector<T> channels(image.size[0] * image.size[1] * image.size[2] * per_pixel);
+  gpu.queue.enqueueReadImage(image, CL_TRUE, {}, image.size, 0, 0, channels.data());
+  return channels;
+}
+
+// Four channels a pixel, no two alike.
+inline std::vector<cl_float> numbered_pixels(const Triple& size, cl_float first = 1) {
+  std::vector<cl_float> channels(size[0] * size[1] * size[2] * 4);
+  for (cl_float& channel : channels) channel = first++;
+  return channels;
+}
+
+inline AnyImage numbered_image(const Gpu& gpu, const ImageShape& shape, cl_mem_flags access = CL_MEM_READ_ONLY) {
+  return image_holding(gpu, shape, rgba_floats, numbered_pixels(shape.size), access);
+}
+
+}  // namespace clq
