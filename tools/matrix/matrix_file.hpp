@@ -1,0 +1,26 @@
+// Reads and writes matrix.json.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "model.hpp"
+
+namespace clq {
+
+inline constexpr size_t max_matrix_bytes = size_t{256} << 20;
+inline constexpr size_t max_matrix_values = 10'000'000;
+inline constexpr size_t max_matrix_depth = 32;
+
+// Reads a file, or the matrix.json in a folder. Throws InputError, with the file and the cause.
+// In the matrix, ids are unique, and every result and figure refers to records that are there.
+Matrix read_matrix(const std::filesystem::path& path);
+
+// The same for text in memory. `name` stands for the file in errors.
+Matrix parse_matrix(std::string_view text, const std::string& name);
+
+// One record a line, which keeps recorded matrices small and their diffs readable.
+std::string matrix_json(const Matrix& matrix);
+
+}  // namespace clq

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model.hpp"
+
+namespace clq {
+
+// Joins matrices. Neither their order, their grouping nor a repeat changes the outcome, and no result is dropped.
+// An expected label that no run carries is listed in `missing_runners`.
+Matrix merge(std::vector<Matrix> matrices, const std::vector<std::string>& expected_labels = {});
+
+}  // namespace clq
