@@ -1,4 +1,4 @@
-// Which driver a device's strings describe. This is the one place that reads vendors' names and version schemes.
+// Which driver a device's strings describe. Vendors' names and version schemes are in driver_families.h alone.
 #pragma once
 
 #include <compare>
@@ -17,6 +17,8 @@ using Family = Id<struct FamilyTag>;
 struct DriverVersion {
   std::vector<std::uint64_t> numbers;  // Empty when the strings do not tell releases apart.
   std::string text;                    // For people: "3.1", "580.178.04".
+  int series = 1;                      // Only releases of one series have an order, and those of series 0 have none.
+  bool preview = false;                // Comes before the release that has the same numbers.
 };
 
 struct DriverIdentity {
