@@ -1,0 +1,52 @@
+// Steps that many probes of the compiler share.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "probe.hpp"
+
+namespace clq {
+
+inline const std::string increment_source = "kernel void k(global int* out) { *out += 1; }";
+inline const std::string broken_source = "kernel void k(global int* out) { *out = never_declared; }";
+
+// Runs the program's kernel `k` once, on one int.
+inline void expect_turns(const Gpu& gpu, const cl::Program& program, cl_int from, cl_int into) {
+  expect_values("out", gpu.run<cl_int>(cl::Kernel(program, "k"), {from}, 1), {into});
+}
+
+inline cl::Program expect_built(const Build& built) {
+  expect(built.code == CL_SUCCESS, "CL_SUCCESS from clBuildProgram", error_name(built.code), built.log);
+  return built.program;
+}
+
+inline void expect_build_failure(const Build& built) {
+  expect(built.code == CL_BUILD_PROGRAM_FAILURE, "CL_BUILD_PROGRAM_FAILURE from clBuildProgram", error_name(built.code),
+         built.log);
+}
+
+inline std::string binary_of(const cl::Program& program) {
+  size_t size = 0;
+  expect_success("clGetProgramInfo", clGetProgramInfo(program(), CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr));
+  std::string binary(size, '\0');
+  char* into = binary.data();
+  if (size > 0) {
+    expect_success("clGetProgramInfo", clGetProgramInfo(program(), CL_PROGRAM_BINARIES, sizeof into, &into, nullptr));
+  }
+  return binary;
+}
+
+// The newest OpenCL C that the device fully supports. OpenCL 1.0 has no query for it.
+inline Version language_version(const Gpu& gpu) {
+  if (gpu.version() < Version{1, 1}) return {1, 0};
+  return parse_version(gpu.info<std::string>(CL_DEVICE_OPENCL_C_VERSION));
+}
+
+inline Need with_language(int major, int minor) {
+  return [=](const Gpu& gpu) {
+    skip_unless(language_version(gpu) >= Version{major, minor}, text("the device lacks OpenCL C ", major, ".", minor));
+  };
+}
+
+}  // namespace clq
