@@ -1,0 +1,108 @@
+// vloadn and vstoren, and the copies that a whole work-group makes.
+#include <numeric>
+
+#include "lane_types.hpp"
+#include "probe.hpp"
+
+namespace clq {
+
+// Mesa 22.3's Clover aborts in its SPIR-V translator on any built-in that takes a pointer.
+PROBE({.id = "simulation.vector-load-store",
+       .summary = "vload4 and vstore4 move four floats between addresses that are aligned only for a float",
+       .spec = c_spec("vector-data-load-and-store-functions"),
+       .rule = "The address is the pointer plus four times the offset, and need only be aligned for one element.",
+       .symptom = Symptom::crash,
+       .workaround = "Load and store the elements one by one."}) {
+  const auto moves_four = [&](const std::string& statement) {
+    const auto kernel = gpu.kernel("kernel void k(global float* p) { " + statement + " }");
+    expect_values("p", gpu.run<cl_float>(kernel, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}, 1),
+                  {0, 1, 2, 3, 4, 5, 6, 1, 2, 3, 4, 11});
+  };
+  CONTROL { moves_four("for (int i = 1; i < 5; ++i) p[i + 6] = i;"); }
+  TRIGGER { moves_four("vstore4(vload4(0, p + 1), 1, p + 3);"); }
+  WORKAROUND {
+    moves_four("float4 v = (float4)(p[1], p[2], p[3], p[4]); p[7] = v.x; p[8] = v.y; p[9] = v.z; p[10] = v.w;");
+  }
+}
+
+// Moves one vector of each type and width with a macro of vector_loads.cl, and checks the bytes around it too.
+static void expect_vectors_moved(const Gpu& gpu, const std::vector<LaneType>& types, const std::string& move) {
+  constexpr size_t slot = 512;
+  std::vector<cl_uchar> source_bytes(slot);
+  for (size_t i = 0; i < slot; ++i) source_bytes[i] = 1 + i % 101;
+  std::string source = kernel_file("simulation/vector_loads.cl") +
+                       "kernel void k(global uchar* out, global const uchar* in, constant uchar* table) {\n";
+  size_t slots = 0;
+  for (const auto& type : types) {
+    for (const int width : vector_widths(gpu)) {
+      source += text("  ", move, "(", type.name, ", ", width, ", ", slot * slots++, ");\n");
+    }
+  }
+  const auto out = gpu.run(gpu.kernel(source + "}\n"), std::vector<cl_uchar>(slot * slots), 1, 1,
+                           gpu.buffer(source_bytes), gpu.buffer(source_bytes));
+  Cases cases;
+  for (const auto& type : types) {
+    for (const int width : vector_widths(gpu)) {
+      std::vector<cl_uchar> expected(slot);
+      const auto start = out.begin() + slot * cases.tried;
+      std::copy_n(&source_bytes[(width + 1) * type.bytes], width * type.bytes, &expected[(width + 3) * type.bytes]);
+      cases.check(text(type.name, width), [&] { expect_values("bytes", {start, start + slot}, expected); });
+    }
+  }
+  cases.expect_all_held();
+}
+
+// The usual mistakes are an aligned move, and a vector of three that is given the room of four.
+PROBE({.id = "simulation.vector-load-store-widths",
+       .summary = "vloadn and vstoren move exactly n elements, for every type and width",
+       .spec = c_spec("vector-data-load-and-store-functions"),
+       .rule = "They touch n elements at the pointer plus n times the offset, also where n is 3.",
+       .builds_on = {"simulation.vector-load-store"}}) {
+  TRIGGER { expect_vectors_moved(gpu, all_lane_types(gpu), "WITHIN_GLOBAL"); }
+}
+
+// Each address space has overloads of its own, and on a GPU instructions of its own.
+PROBE({.id = "simulation.vector-load-store-address-spaces",
+       .summary = "A vector survives vloadn and vstoren through constant, private and local memory",
+       .spec = c_spec("vector-data-load-and-store-functions"),
+       .rule = "Loads take a pointer to any of the four address spaces, and stores to any but constant.",
+       .needs = {with_opencl(1, 1)},
+       .builds_on = {"simulation.vector-load-store"}}) {
+  TRIGGER {
+    expect_vectors_moved(gpu, {lane_type<cl_uchar>("uchar"), lane_type<cl_float>("float")}, "THROUGH_EACH_SPACE");
+  }
+}
+
+// Two groups each fetch 100 elements into local memory, add their index to them, and send them back.
+static void expect_tiles_copied(const Gpu& gpu, const std::string& options, int stride) {
+  const auto kernel = gpu.kernel(kernel_file("simulation/group_copy.cl"), text(options, " -DSTRIDE=", stride));
+  std::vector<cl_int> values(2 * 100 * stride);
+  std::iota(values.begin(), values.end(), 1000);
+  std::vector<cl_int> expected = values;
+  for (int i = 0; i < 2 * 100; ++i) expected[i * stride] += 1 + i % 100;
+  const size_t group = std::min<size_t>(16, gpu.group_limit(kernel));
+  expect_values("values", gpu.run(kernel, values, 2 * group, group), expected);
+}
+
+// The count is no multiple of the group's size, so a copy that is shared out among the items has a remainder.
+PROBE({.id = "simulation.async-copy",
+       .summary = "async_work_group_copy moves a tile into local memory and back",
+       .spec = c_spec("async-copies"),
+       .rule = "When wait_group_events returns, every element of the copy has arrived.",
+       .builds_on = {"simulation.vector-load-store"},
+       .workaround = "Let the work-items copy the elements in a loop, and follow it with a barrier."}) {
+  TRIGGER { expect_tiles_copied(gpu, "-DASYNC", 1); }
+  WORKAROUND { expect_tiles_copied(gpu, "", 1); }
+}
+
+// The stride belongs to the source of a gather, but to the destination of a scatter.
+PROBE({.id = "simulation.async-strided-copy",
+       .summary = "async_work_group_strided_copy gathers and scatters every third element",
+       .spec = c_spec("async-copies"),
+       .rule = "The stride applies to the global side of the copy, and the local side is dense.",
+       .needs = {with_opencl(1, 1)},
+       .builds_on = {"simulation.async-copy"}}) {
+  TRIGGER { expect_tiles_copied(gpu, "-DASYNC", 3); }
+}
+
+}  // namespace clq
