@@ -17,7 +17,8 @@ struct ImageShape {
 };
 
 struct AnyImage : cl::Image {
-  AnyImage(cl_mem made, const ImageShape& shape) : cl::Image(made), size(shape.size) {}
+  AnyImage(cl_mem made, const ImageShape& shape) : cl::Image(made), type(shape.type), size(shape.size) {}
+  cl_mem_object_type type;
   Triple size;
 };
 
@@ -29,6 +30,12 @@ struct ImageStore {
 };
 
 constexpr cl_image_format rgba_floats{CL_RGBA, CL_FLOAT};
+
+// No two sides are alike, so that axes taken for each other show.
+constexpr ImageShape small_2d{CL_MEM_OBJECT_IMAGE2D, {7, 5, 1}};
+constexpr ImageShape small_3d{CL_MEM_OBJECT_IMAGE3D, {7, 5, 4}};
+
+inline size_t pixels_in(const Triple& size) { return size[0] * size[1] * size[2]; }
 
 inline AnyImage make_image(const Gpu& gpu, const ImageShape& shape, const cl_image_format& format,
                            cl_mem_flags flags = CL_MEM_READ_WRITE, const ImageStore& store = {}) {
@@ -53,14 +60,14 @@ AnyImage image_holding(const Gpu& gpu, const ImageShape& shape, const cl_image_f
 
 template <class T>
 std::vector<T> image_contents(const Gpu& gpu, const AnyImage& image, size_t per_pixel = 4) {
-  std::vector<T> channels(image.size[0] * image.size[1] * image.size[2] * per_pixel);
+  std::vector<T> channels(pixels_in(image.size) * per_pixel);
   gpu.queue.enqueueReadImage(image, CL_TRUE, {}, image.size, 0, 0, channels.data());
   return channels;
 }
 
 // Four channels a pixel, no two alike.
 inline std::vector<cl_float> numbered_pixels(const Triple& size, cl_float first = 1) {
-  std::vector<cl_float> channels(size[0] * size[1] * size[2] * 4);
+  std::vector<cl_float> channels(pixels_in(size) * 4);
   for (cl_float& channel : channels) channel = first++;
   return channels;
 }

@@ -1,7 +1,24 @@
-#include "image_making.hpp"
+// The ways in which a kernel gets its sampler.
 #include "probe.hpp"
+#include "samplers.hpp"
 
 namespace clq {
+namespace {
+
+// The kernel reads at (9, 0), past the right edge of a numbered image, so the sampler decides what it gets.
+template <class... Samplers>
+void expect_edge_pixel(const Gpu& gpu, const std::string& source, const Samplers&... samplers) {
+  const auto pixel =
+      gpu.run<cl_float>(gpu.kernel(source), {0, 0, 0, 0}, 1, 1, numbered_image(gpu, small_2d), samplers...);
+  expect_values("the pixel", pixel, {25, 26, 27, 28});
+}
+
+std::string with_program_sampler(const std::string& qualifier) {
+  return qualifier + " sampler_t edge = " + sampler_literal({}) + R"(;
+      kernel void k(global float4* out, __read_only image2d_t image) { *out = read_imagef(image, edge, (int2)(9, 0)); })";
+}
+
+}  // namespace
 
 // Clover 22.3 claims image support, and aborts in clBuildProgram on every kernel that reads an image.
 PROBE({.id = "images.sampled-read",
@@ -10,18 +27,118 @@ PROBE({.id = "images.sampled-read",
        .rule = "A device that claims image support has read_imagef, and nearest sampling at integers is exact.",
        .needs = {with_images},
        .builds_on = {"build.trivial-kernel"},
-       .symptom = Symptom::crash}) {
+       .symptom = Symptom::crash,
+       .workaround = "Keep the pixels in a buffer, and index it."}) {
   const ImageShape shape{CL_MEM_OBJECT_IMAGE2D, {2, 2, 1}};
-  const AnyImage image = numbered_image(gpu, shape);
-  CONTROL { expect_values("the image", image_contents<cl_float>(gpu, image), numbered_pixels(shape.size)); }
+  const auto expect_second_pixel = [&](const std::string& source, const cl::Memory& pixels) {
+    expect_values("the pixel", gpu.run<cl_float>(gpu.kernel(source), {0, 0, 0, 0}, 1, 1, pixels), {5, 6, 7, 8});
+  };
+  CONTROL {
+    expect_values("the image", image_contents<cl_float>(gpu, numbered_image(gpu, shape)), numbered_pixels(shape.size));
+  }
   TRIGGER {
-    const auto kernel = gpu.kernel(R"(
+    expect_second_pixel(R"(
         __constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
         kernel void k(global float4* out, __read_only image2d_t image) {
           *out = read_imagef(image, nearest, (int2)(1, 0));
-        })");
-    expect_values("the pixel", gpu.run<cl_float>(kernel, {0, 0, 0, 0}, 1, cl::NullRange, image), {5, 6, 7, 8});
+        })",
+                        numbered_image(gpu, shape));
   }
+  WORKAROUND {
+    expect_second_pixel("kernel void k(global float4* out, global const float4* pixels) { *out = pixels[1]; }",
+                        gpu.buffer(numbered_pixels(shape.size)));
+  }
+}
+
+// On NVIDIA's compiler for sm_11, a sampler declared const was said to misbehave where a __constant one worked.
+PROBE({.id = "images.const-sampler",
+       .summary = "A program-scope sampler declared const works as a __constant one does",
+       .spec = c_spec("samplers"),
+       .rule = "A program may declare a sampler with const, constant or __constant, to the same effect.",
+       .reports = {"NVIDIA developer forum, \"OpenCL build error\" (NVIDIA bug 774964)"},
+       .needs = {with_images},
+       .builds_on = {"images.sampled-read"},
+       .workaround = "Declare the sampler __constant."}) {
+  CONTROL { expect_edge_pixel(gpu, with_program_sampler("__constant")); }
+  TRIGGER { expect_edge_pixel(gpu, with_program_sampler("const")); }
+  WORKAROUND { expect_edge_pixel(gpu, with_program_sampler("__constant")); }
+}
+
+// Such a sampler is a local variable to the front end, so a back end that looks only for global ones misses it.
+PROBE({.id = "images.kernel-scope-sampler",
+       .summary = "A sampler declared inside a kernel works",
+       .spec = c_spec("samplers"),
+       .rule = "A sampler may be declared in the outermost scope of a kernel.",
+       .needs = {with_images, with_opencl(1, 2)},
+       .builds_on = {"images.sampled-read"},
+       .workaround = "Declare the sampler __constant at program scope."}) {
+  TRIGGER {
+    expect_edge_pixel(gpu, R"(
+        kernel void k(global float4* out, __read_only image2d_t image) {
+          sampler_t edge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+          *out = read_imagef(image, edge, (int2)(9, 0));
+        })");
+  }
+  WORKAROUND { expect_edge_pixel(gpu, with_program_sampler("__constant")); }
+}
+
+// Early PoCL claimed image support without implementing clCreateSampler, so Boost.Compute skips its sampler tests
+// there.
+PROBE({.id = "images.sampler-argument",
+       .summary = "A sampler made on the host works as a kernel's argument",
+       .spec = api_spec("clCreateSampler"),
+       .rule = "A device that claims image support makes samplers, and kernels take them as arguments.",
+       .reports = {"https://github.com/boostorg/compute/blob/1c4c772921cb0c604562ba8e3b2e4f8567cd3a3d/test/quirks.hpp"},
+       .needs = {with_images},
+       .builds_on = {"images.sampled-read"},
+       .workaround = "Declare the sampler __constant at program scope."}) {
+  TRIGGER {
+    const auto kernel = point_sampler(gpu, small_2d.type);
+    expect_values("the pixel", colours_at(gpu, kernel, numbered_image(gpu, small_2d), {}, {1.5F, 0.5F, 0, 0}),
+                  {5, 6, 7, 8});
+  }
+  WORKAROUND { expect_edge_pixel(gpu, with_program_sampler("__constant")); }
+}
+
+// Back ends that bind images and samplers to fixed slots have to trace each one back through the calls.
+PROBE({.id = "images.arguments-through-helper",
+       .summary = "An image and a sampler can be handed on through two functions",
+       .spec = c_spec("restrictions"),
+       .rule = "Images and samplers may be the arguments of any function, not of kernels alone.",
+       .needs = {with_images},
+       .builds_on = {"images.sampler-argument"},
+       .workaround = "Make the helper a macro."}) {
+  const auto calling = [&](const std::string& helper) {
+    const auto source = helper + R"(
+        kernel void k(global float4* out, __read_only image2d_t image, sampler_t edge) { *out = top(image, edge, 9); })";
+    expect_edge_pixel(gpu, source, make_sampler(gpu));
+  };
+  TRIGGER {
+    calling(R"(
+        float4 at(__read_only image2d_t image, sampler_t s, int2 place) { return read_imagef(image, s, place); }
+        float4 top(__read_only image2d_t image, sampler_t s, int x) { return at(image, s, (int2)(x, 0)); })");
+  }
+  WORKAROUND { calling("#define top(image, s, x) read_imagef(image, s, (int2)(x, 0))"); }
+}
+
+// Drivers that specialise a kernel for its sampler must do so again when the argument changes.
+PROBE({.id = "images.sampler-changed-between-launches",
+       .summary = "Each launch of one kernel uses the sampler that was set last",
+       .spec = api_spec("clSetKernelArg"),
+       .rule = "An argument's value holds for the launches that follow, until it is set again.",
+       .needs = {with_images},
+       .builds_on = {"images.sampler-argument"},
+       .workaround = "Make a kernel object for each sampler."}) {
+  const AnyImage image = numbered_image(gpu, small_2d);
+  const auto expect_both = [&](const cl::Kernel& first, const cl::Kernel& second) {
+    const std::vector<cl_float> point{0.5F, 0.1F, 0, 0};
+    expect_values("the unnormalised read", colours_at(gpu, first, image, {CL_FALSE}, point), {1, 2, 3, 4});
+    expect_values("the normalised read", colours_at(gpu, second, image, {CL_TRUE}, point), {13, 14, 15, 16});
+  };
+  const auto kernel = point_sampler(gpu, image.type);
+  CONTROL { expect_both(kernel, point_sampler(gpu, image.type)); }
+  TRIGGER { expect_both(kernel, kernel); }
+  WORKAROUND { expect_both(kernel, point_sampler(gpu, image.type)); }
 }
 
 }  // namespace clq

@@ -1,0 +1,151 @@
+// Access qualifiers, and what clSetKernelArg takes for an image or a sampler.
+#include "pixel_kernels.hpp"
+#include "probe.hpp"
+#include "samplers.hpp"
+
+namespace clq {
+namespace {
+
+// Runs a kernel that adds 1000 to each channel, with its two images qualified so.
+void expect_raised_copy(const Gpu& gpu, const std::string& source_access, const std::string& target_access) {
+  const auto kernel = gpu.kernel(text("__constant sampler_t nearest = ", sampler_literal({}), ";\nkernel void k(",
+                                      source_access, " image2d_t source, ", target_access, R"( image2d_t target) {
+        const int2 place = (int2)(get_global_id(0), get_global_id(1));
+        write_imagef(target, place, read_imagef(source, nearest, place) + 1000.0f);
+      })"));
+  const AnyImage target = numbered_image(gpu, small_2d, CL_MEM_WRITE_ONLY);
+  gpu.launch(kernel, {target.size[0], target.size[1]}, {1, 1}, numbered_image(gpu, small_2d), target);
+  expect_values("the target's channels", image_contents<cl_float>(gpu, target), numbered_pixels(target.size, 1001));
+}
+
+// OpenCL 2.x requires them; 3.0 made them optional.
+void with_read_write_images(const Gpu& gpu) {
+  skip_unless(gpu.version() >= Version{2, 0} && gpu.info<cl_uint>(CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS) > 0,
+              "the device has no read_write images");
+}
+
+template <class T>
+cl_int argument_code(const cl::Kernel& kernel, cl_uint index, const T& handle, size_t size = sizeof(void*)) {
+  return clSetKernelArg(kernel(), index, size, &handle);
+}
+
+}  // namespace
+
+// The simplest use of write_imagef, on which the other probes that write to images build.
+PROBE({.id = "images.kernel-write",
+       .summary = "A kernel writes every pixel of a 2D image",
+       .spec = c_spec("built-in-image-write-functions"),
+       .rule = "write_imagef stores a colour at the given place, unchanged if the channels are floats.",
+       .needs = {with_images},
+       .builds_on = {"images.sampled-read"}}) {
+  TRIGGER { expect_kernel_writes(gpu, small_2d); }
+}
+
+// Qualifying both images was what made the tone map of NVIDIA bug 774964 build.
+PROBE({.id = "images.access-qualifiers",
+       .summary = "A kernel reads one image and writes another, with the qualifiers spelled either way",
+       .spec = c_spec("access-qualifiers"),
+       .rule = "__read_only and __write_only say how a kernel uses an image, and may be written without underscores.",
+       .reports = {"NVIDIA developer forum, \"OpenCL build error\" (NVIDIA bug 774964)"},
+       .needs = {with_images},
+       .builds_on = {"images.kernel-write"}}) {
+  TRIGGER {
+    Cases cases;
+    cases.check("with underscores", [&] { expect_raised_copy(gpu, "__read_only", "__write_only"); });
+    cases.check("without underscores", [&] { expect_raised_copy(gpu, "read_only", "write_only"); });
+    cases.expect_all_held();
+  }
+}
+
+// The images of NVIDIA bug 774964 had no access qualifier. That is valid for the one that is only read.
+PROBE({.id = "images.default-access-qualifier",
+       .summary = "An image with no access qualifier can be read",
+       .spec = c_spec("access-qualifiers"),
+       .rule = "An image without a qualifier is read-only.",
+       .reports = {"NVIDIA developer forum, \"OpenCL build error\" (NVIDIA bug 774964)"},
+       .needs = {with_images},
+       .builds_on = {"images.access-qualifiers"},
+       .workaround = "Qualify every image with __read_only or __write_only."}) {
+  TRIGGER { expect_raised_copy(gpu, "", "__write_only"); }
+  WORKAROUND { expect_raised_copy(gpu, "__read_only", "__write_only"); }
+}
+
+// Updating in place needs the image fence too, or the second read may come from a stale texture cache.
+PROBE({.id = "images.read-write-image",
+       .summary = "A kernel updates a read_write image twice, with an image fence between",
+       .spec = c_spec("reading-and-writing-to-the-same-image-in-a-kernel"),
+       .rule = "After atomic_work_item_fence with CLK_IMAGE_MEM_FENCE, a work-item reads what it wrote.",
+       .needs = {with_images, with_read_write_images},
+       .builds_on = {"images.access-qualifiers"},
+       .workaround = "Read one image and write to another."}) {
+  TRIGGER {
+    const auto kernel = gpu.kernel(kernel_file("images/update_in_place.cl"),
+                                   gpu.version() < Version{3, 0} ? "-cl-std=CL2.0" : "-cl-std=CL3.0");
+    const AnyImage image = numbered_image(gpu, small_2d, CL_MEM_READ_WRITE);
+    gpu.launch(kernel, {image.size[0], image.size[1]}, {1, 1}, image);
+    expect_values("the image's channels", image_contents<cl_float>(gpu, image), numbered_pixels(image.size, 1001));
+  }
+  WORKAROUND { expect_raised_copy(gpu, "__read_only", "__write_only"); }
+}
+
+// A driver that takes the wrong image here lets a kernel write to memory that was promised to stay as it is.
+PROBE({.id = "images.argument-access-mismatch",
+       .summary = "A write-only image is refused for a read_only parameter, and the reverse",
+       .spec = api_spec("clSetKernelArg"),
+       .rule = "An image whose flags forbid what the parameter's qualifier declares is CL_INVALID_ARG_VALUE.",
+       .needs = {with_images, with_opencl(1, 2)},
+       .builds_on = {"images.kernel-write"}}) {
+  const auto reader = pixel_reader(gpu, small_2d.type), writer = pixel_writer(gpu, small_2d.type);
+  const auto expect_outcome = [&](const cl::Kernel& kernel, cl_mem_flags access, cl_int code) {
+    expect_code("clSetKernelArg", argument_code(kernel, 1, make_image(gpu, small_2d, rgba_floats, access)()), {code});
+  };
+  CONTROL { expect_outcome(reader, CL_MEM_READ_WRITE, CL_SUCCESS); }
+  TRIGGER {
+    Cases cases;
+    cases.check("read_only parameter", [&] { expect_outcome(reader, CL_MEM_WRITE_ONLY, CL_INVALID_ARG_VALUE); });
+    cases.check("write_only parameter", [&] { expect_outcome(writer, CL_MEM_READ_ONLY, CL_INVALID_ARG_VALUE); });
+    cases.expect_all_held();
+  }
+}
+
+// PoCL and Rusticl 22.3 accept the buffer, so two swapped arguments show only when the kernel runs.
+PROBE(
+    {.id = "images.buffer-for-image-argument",
+     .summary = "A buffer is refused for an image parameter",
+     .spec = api_spec("clSetKernelArg"),
+     .rule = "The wrong kind of memory object is CL_INVALID_MEM_OBJECT; older revisions fit CL_INVALID_ARG_VALUE too.",
+     .reports = {"https://github.com/pocl/pocl/pull/2263"},
+     .needs = {with_images},
+     .builds_on = {"images.sampled-read"}}) {
+  const auto kernel = pixel_reader(gpu, small_2d.type);
+  CONTROL { expect_success("clSetKernelArg", argument_code(kernel, 1, numbered_image(gpu, small_2d)())); }
+  TRIGGER {
+    expect_code("clSetKernelArg", argument_code(kernel, 1, gpu.buffer(numbered_pixels(small_2d.size))()),
+                {CL_INVALID_MEM_OBJECT, CL_INVALID_ARG_VALUE});
+  }
+}
+
+// A null handle is valid for a buffer parameter alone. It is what an unchecked failure of clCreateImage leaves.
+PROBE({.id = "images.invalid-image-or-sampler-argument",
+       .summary = "A null image, a null sampler and a wrong size for either are refused",
+       .spec = api_spec("clSetKernelArg"),
+       .rule = "Image and sampler parameters need valid objects, and a size that is their handle's.",
+       .needs = {with_images},
+       .builds_on = {"images.sampler-argument"}}) {
+  TRIGGER {
+    const auto kernel = point_sampler(gpu, small_2d.type);
+    Cases cases;
+    const auto refuses = [&](const char* name, cl_uint index, void* handle, size_t size, cl_int code) {
+      cases.check(name, [&] {
+        expect_code("clSetKernelArg", argument_code(kernel, index, handle, size), {code, CL_INVALID_ARG_VALUE});
+      });
+    };
+    refuses("image of 2 bytes", 1, numbered_image(gpu, small_2d)(), 2, CL_INVALID_ARG_SIZE);
+    refuses("sampler of 2 bytes", 2, make_sampler(gpu)(), 2, CL_INVALID_ARG_SIZE);
+    refuses("null image", 1, nullptr, sizeof(cl_mem), CL_INVALID_MEM_OBJECT);
+    refuses("null sampler", 2, nullptr, sizeof(cl_sampler), CL_INVALID_SAMPLER);
+    cases.expect_all_held();
+  }
+}
+
+}  // namespace clq

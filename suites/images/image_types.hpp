@@ -1,0 +1,53 @@
+// The image types and formats that a device has.
+#pragma once
+
+#include "image_making.hpp"
+
+namespace clq {
+
+inline std::string image_type_name(cl_mem_object_type type) {
+  const std::array names{"2d", "3d", "2d_array", "1d", "1d_array", "1d_buffer"};
+  return text("image", names.at(type - CL_MEM_OBJECT_IMAGE2D), "_t");
+}
+
+inline std::vector<cl::ImageFormat> listed_formats(const Gpu& gpu, cl_mem_flags access, cl_mem_object_type type) {
+  std::vector<cl::ImageFormat> formats;
+  gpu.context.getSupportedImageFormats(access, type, &formats);
+  return formats;
+}
+
+inline bool lists_format(const Gpu& gpu, cl_mem_flags access, cl_mem_object_type type, const cl_image_format& format) {
+  return std::ranges::any_of(listed_formats(gpu, access, type), [&](const cl_image_format& listed) {
+    return listed.image_channel_order == format.image_channel_order &&
+           listed.image_channel_data_type == format.image_channel_data_type;
+  });
+}
+
+// Whether float RGBA images of this type can be had. `images.required-formats` owns the fault if they should.
+inline bool has_image_type(const Gpu& gpu, cl_mem_object_type type) {
+  if (type > CL_MEM_OBJECT_IMAGE3D && gpu.version() < Version{1, 2}) return false;
+  return lists_format(gpu, CL_MEM_READ_ONLY, type, rgba_floats);
+}
+
+inline void with_3d_images(const Gpu& gpu) {
+  skip_unless(has_image_type(gpu, CL_MEM_OBJECT_IMAGE3D), "the device lists no 3D images of RGBA floats");
+}
+
+// Asks one question of a small image of each type that has a store of its own.
+inline void for_each_image_type(const Gpu& gpu, const std::function<void(const ImageShape&)>& question) {
+  Cases cases;
+  for (const ImageShape& shape : {small_2d, small_3d, ImageShape{CL_MEM_OBJECT_IMAGE1D, {7, 1, 1}},
+                                  ImageShape{CL_MEM_OBJECT_IMAGE1D_ARRAY, small_2d.size},
+                                  ImageShape{CL_MEM_OBJECT_IMAGE2D_ARRAY, small_3d.size}}) {
+    if (has_image_type(gpu, shape.type)) cases.check(image_type_name(shape.type), [&] { question(shape); });
+  }
+  cases.expect_all_held();
+}
+
+// Defines IMAGE as the type, and AXES as the components of a four-vector that its coordinates have.
+inline std::string image_type_options(cl_mem_object_type type) {
+  const std::array axes{"xy", "xyzw", "xyzw", "x", "xy", "x"};
+  return text("-DIMAGE=", image_type_name(type), " -DAXES=", axes.at(type - CL_MEM_OBJECT_IMAGE2D));
+}
+
+}  // namespace clq

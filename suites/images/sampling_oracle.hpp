@@ -1,0 +1,73 @@
+// What the specification's formulas give for a sampled read, worked out on the host.
+#pragma once
+
+#include <cmath>
+
+#include "samplers.hpp"
+
+namespace clq {
+
+// The axes along which a sampler filters. The next one, if the image is an array, picks the layer.
+inline size_t filtered_axes(cl_mem_object_type type) {
+  return std::array{2, 3, 2, 1, 1}.at(type - CL_MEM_OBJECT_IMAGE2D);
+}
+
+// Channels from 0 to 1, far from their neighbours'.
+inline std::vector<cl_float> speckled_pixels(const Triple& size) {
+  std::vector<cl_float> channels = numbered_pixels(size);
+  for (cl_float& channel : channels) channel = std::fmod(channel * 211, 563.0F) / 563;
+  return channels;
+}
+
+// The pixel that index `i` stands for along an axis, or -1 for the border.
+inline int addressed_pixel(int i, int size, cl_addressing_mode mode) {
+  const int in_period = (i % (2 * size) + 2 * size) % (2 * size);
+  if (mode == CL_ADDRESS_REPEAT) return in_period % size;
+  if (mode == CL_ADDRESS_MIRRORED_REPEAT) return std::min(in_period, 2 * size - 1 - in_period);
+  return mode == CL_ADDRESS_CLAMP && (i < 0 || i >= size) ? -1 : std::clamp(i, 0, size - 1);
+}
+
+// One channel at an unnormalised point. Starts from the last axis, with `row` as the pixels' index so far.
+inline float sampled_channel(const float* channel, const ImageShape& shape, const SamplerModes& modes,
+                             const float* point, int axis = 2, int row = 0) {
+  if (axis < 0) return channel[4 * row];
+  const int size = shape.size[axis];
+  const auto at = [&](float place) {
+    const int i = addressed_pixel(std::floor(place), size, modes.addressing);
+    return i < 0 ? 0 : sampled_channel(channel, shape, modes, point, axis - 1, row * size + i);
+  };
+  if (modes.filter == CL_FILTER_NEAREST || axis >= int(filtered_axes(shape.type))) return at(point[axis]);
+  const float low = point[axis] - 0.5F;
+  return std::lerp(at(low), at(low + 1), low - std::floor(low));
+}
+
+inline void expect_colours_near(const std::string& what, const std::vector<cl_float>& observed,
+                                const std::vector<cl_float>& expected, float tolerance) {
+  for (size_t i = 0; i < expected.size(); ++i) {
+    expect(std::abs(observed.at(i) - expected[i]) <= tolerance,
+           text("channel ", i % 4, " of point ", i / 4, " to be ", expected[i], " ", what), text(observed[i]));
+  }
+}
+
+// Samples a speckled image at points inside and up to one size outside, each a quarter of a pixel from an edge.
+// Those weights need two bits, so even the coarsest filter comes within the tolerance.
+inline void expect_sampling(const Gpu& gpu, const cl::Kernel& kernel, const ImageShape& shape,
+                            const SamplerModes& modes) {
+  const auto pixels = speckled_pixels(shape.size);
+  std::vector<cl_float> points(4 * 96), expected(points.size());
+  for (size_t i = 0; i < points.size(); i += 4) {
+    for (size_t axis = 0; axis < 3; ++axis) {
+      const float size = shape.size[axis], place = std::fmod(i / 4 * 5.5F + axis, 3 * size) - size + 0.25F;
+      const float inside = modes.addressing == CL_ADDRESS_NONE ? std::max(0.75F, std::min(place, size - 0.75F)) : place;
+      points[i + axis] = axis < filtered_axes(shape.type) ? inside : i / 4 % shape.size[axis];
+    }
+    for (size_t c = 0; c < 4; ++c) expected[i + c] = sampled_channel(&pixels[c], shape, modes, &points[i]);
+    for (size_t axis = 0; modes.normalized && axis < filtered_axes(shape.type); ++axis)
+      points[i + axis] /= shape.size[axis];
+  }
+  const auto observed = colours_at(gpu, kernel, image_holding(gpu, shape, rgba_floats, pixels), modes, points);
+  expect_colours_near("with " + sampler_literal(modes), observed, expected,
+                      modes.filter == CL_FILTER_LINEAR ? 0.05F : 0);
+}
+
+}  // namespace clq

@@ -1,0 +1,64 @@
+// Faults in how kernels use images and samplers.
+#include <atomic>
+
+#include "compiler.hpp"
+
+namespace faulty {
+namespace {
+
+// A parameter of this type whose name does not come again in the source.
+std::string unused_parameter(const std::string& type) { return type + R"(\s+(\w+)\s*[,)](?![\s\S]*\b\1\b))"; }
+
+// Calls of a built-in become `replacement`, in which `built_in` still names the real one.
+void redefine(const std::string& call, const std::string& replacement) {
+  prepend_to_source("#define " + call + " " + replacement);
+}
+
+}  // namespace
+
+// NVIDIA 260.19.
+FAULT("unused-3d-image-crashes-compiler") { crash_on_source(unused_parameter(R"(read_only\s+image3d_t)")); }
+
+FAULT("unused-write-only-image-crashes-compiler") { crash_on_source(unused_parameter(R"(write_only\s+image2d_t)")); }
+
+// NVIDIA's compiler for sm_11: the sampler keeps none of the modes that it was declared with.
+FAULT("const-sampler-loses-modes") {
+  replace_in_source(R"(\bconst sampler_t (\w+) =[^;]*;)",
+                    "const sampler_t $1 = CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;");
+}
+
+// The read-back takes the size of the last launch for the image's, and runs off the end of the host's memory.
+FAULT("read-back-after-larger-launch-crashes") {
+  static std::atomic<size_t> launched_width = 0;
+  before<&Api::clEnqueueNDRangeKernel>([](auto, auto, cl_uint dimensions, auto, const size_t* global, auto...) {
+    launched_width = dimensions == 2 && global ? global[0] : 0;
+  });
+  before<&Api::clEnqueueReadImage>([](auto, cl_mem image, auto...) {
+    if (launched_width.exchange(0) > ask<size_t>(real().clGetImageInfo, image, CL_IMAGE_WIDTH)) crash();
+  });
+}
+
+// Integer reads of normalised channels return the bits of the floats, which are so large that a picture goes white.
+FAULT("integer-read-of-normalized-image-gives-float-bits") {
+  redefine("read_imageui(image, ...)",
+           "(get_image_channel_data_type(image) == CLK_UNORM_INT8 ? as_uint4(read_imagef(image, __VA_ARGS__)) "
+           ": read_imageui(image, __VA_ARGS__))");
+}
+
+// As a texture unit does, which keeps eight bits of a coordinate's fraction.
+FAULT("filter-weights-of-eight-bits") {
+  std::string overloads;
+  for (const char* type : {"float", "float2", "float4"}) {
+    overloads += replace_matches(
+        "static T __attribute__((overloadable)) snapped(T p) { return rint(p * 256) / 256; }\n", "T", type);
+  }
+  for (const char* type : {"int", "int2", "int4"}) {
+    overloads += replace_matches("static T __attribute__((overloadable)) snapped(T p) { return p; }\n", "T", type);
+  }
+  edit_source([=](const std::string& source) {
+    return overloads +
+           replace_matches(source, R"(read_imagef\((\w+), (\w+), ([^;]*)\);)", "read_imagef($1, $2, snapped($3));");
+  });
+}
+
+}  // namespace faulty
