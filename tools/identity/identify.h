@@ -28,6 +28,7 @@ struct clquirks_identity {
   char family[CLQUIRKS_TEXT_SIZE];
   char model[CLQUIRKS_TEXT_SIZE];
   struct clquirks_release release;
+  unsigned long long build; /* A hash of the version strings in full, which tells two builds of a release apart. */
 };
 
 enum clquirks_order { CLQUIRKS_ORDER_EARLIER, CLQUIRKS_ORDER_SAME, CLQUIRKS_ORDER_LATER, CLQUIRKS_ORDER_NONE };
@@ -172,6 +173,12 @@ static inline void clquirks_read_model(const char* name, char* model) {
   clquirks_copy(model, name, (size_t)(end - name));
 }
 
+/* FNV-1a. */
+static inline unsigned long long clquirks_hash(unsigned long long hash, const char* text) {
+  for (; *text; ++text) hash = (hash ^ (unsigned char)*text) * 0x100000001B3ULL;
+  return hash * 0x100000001B3ULL;
+}
+
 /* Fills in `identity`, and returns the family's row. An unknown family is named after its platform. */
 static inline const struct clquirks_family* clquirks_identify(const struct clquirks_strings* strings,
                                                               struct clquirks_identity* identity) {
@@ -184,6 +191,8 @@ static inline const struct clquirks_family* clquirks_identify(const struct clqui
   clquirks_copy_all(identity->family, *family->id ? family->id : platform);
   clquirks_read_model(strings->field[CLQUIRKS_FIELD_NAME], identity->model);
   clquirks_read_release(strings, family->scheme, &identity->release);
+  identity->build = clquirks_hash(0xCBF29CE484222325ULL, strings->field[CLQUIRKS_FIELD_PLATFORM_VERSION]);
+  identity->build = clquirks_hash(identity->build, strings->field[CLQUIRKS_FIELD_DRIVER_VERSION]);
   return family;
 }
 

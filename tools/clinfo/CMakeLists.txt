@@ -1,0 +1,2 @@
+clq_apply_sanitizers()
+clq_library(clinfo PUBLIC clq_model PRIVATE clq_support)

@@ -1,0 +1,22 @@
+// Answers for people, for scripts and for clBuildProgram.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "knowledge.hpp"
+
+namespace clq {
+
+struct DeviceAnswers {
+  Device device;
+  std::vector<Answer> answers;
+};
+
+std::string answers_text(const std::vector<DeviceAnswers>& devices);
+std::string answers_json(const std::vector<DeviceAnswers>& devices);
+
+// A line for each device, which defines the macro of each probe that affects it.
+std::string answers_defines(const std::vector<DeviceAnswers>& devices, bool on_if_unknown);
+
+}  // namespace clq
