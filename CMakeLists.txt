@@ -9,6 +9,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(tools)
+add_subdirectory(reference)
 add_subdirectory(suites)
 
 enable_testing()

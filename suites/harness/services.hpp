@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -32,5 +33,23 @@ std::filesystem::path reference_folder();
 
 // Whether the run was given --large.
 bool large_sizes();
+
+// Whether this is the reference driver's process, running a REFERENCE block.
+bool making_reference();
+
+// What the reference driver stored under this name, or else what `on_host` computes. The cell says which.
+std::vector<double> reference_result(const std::string& name, const std::function<std::vector<double>()>& on_host);
+
+// In the reference driver's process, stores a result that has been checked against the host's.
+void offer_reference(const std::string& name, const std::vector<double>& result);
+
+// Attaches pictures of two planes of values, and of where they are more than `distance` apart.
+void attach_mismatch(int width, int height, int channels, const double* expected, const double* observed,
+                     double distance);
+
+struct Gpu;
+
+// Whether the device's measured rate is too low for the workloads' full sizes. The cell then gives the rate.
+bool slow_device(const Gpu& gpu);
 
 }  // namespace clq
