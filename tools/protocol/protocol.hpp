@@ -15,7 +15,7 @@ struct ProbeEntry {
   Role role = Role::ordinary;
   bool exclusive = false;
   bool uses_reference = false;
-  std::vector<ProbeId> builds_on;
+  std::vector<ProbeId> builds_on;  // Directly or through others.
 };
 
 // A device as its driver lists it. Its id is not yet set.
@@ -27,6 +27,7 @@ struct ListedDevice {
 
 struct Listing {
   std::string loader;
+  std::string library;  // The file that was loaded, with links followed.
   std::string error;  // Why the driver gave no platform.
   std::vector<ListedDevice> devices;
 };
@@ -55,6 +56,7 @@ struct Job {
   std::string driver_version;
   std::string reference_folder;
   bool large = false;
+  std::vector<ProbeId> failed_controls;  // Of the probes that this one builds on, those known to have a finding.
 };
 
 // A job's end record. Without one, a job has not passed.
@@ -62,6 +64,7 @@ struct Outcome {
   Status status = Status::blocked;
   std::string detail;
   std::string log;
+  bool blocked_by_known_fault = false;  // By one of the job's failed controls, so nothing was run.
   std::vector<Picture> pictures;
   std::vector<Figure> figures;
   std::vector<KernelLimits> kernels;
@@ -69,7 +72,7 @@ struct Outcome {
 };
 
 // Only a death in the trigger is a finding; one before it leaves the probe blocked.
-enum class Stage { setup, shared_control, control, trigger };
+enum class Stage { setup, shared_control, control, trigger, exit };
 
 // Where the worker is, kept in a file that it maps. Unlike an event for each OpenCL call, this costs no system call,
 // and it outlives any death of the process.

@@ -18,6 +18,7 @@ CLQ_DEFINE_JSON(ListedDevice) {
 
 CLQ_DEFINE_JSON(Listing) {
   field.required("loader", value.loader);
+  field.required("library", value.library);
   field.required("error", value.error);
   field.required("devices", value.devices);
 }
@@ -42,12 +43,14 @@ CLQ_DEFINE_JSON(Job) {
   field.required("driver_version", value.driver_version);
   field.required("reference_folder", value.reference_folder);
   field.required("large", value.large);
+  field.required("failed_controls", value.failed_controls);
 }
 
 CLQ_DEFINE_JSON(Outcome) {
   field.required("status", value.status);
   field.required("detail", value.detail);
   field.required("log", value.log);
+  field.required("blocked_by_known_fault", value.blocked_by_known_fault);
   field.required("pictures", value.pictures);
   field.required("figures", value.figures);
   field.required("kernels", value.kernels);

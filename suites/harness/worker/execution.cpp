@@ -45,6 +45,10 @@ class Bench {
     check_needs(probe);
     if (probe.declaration.role != Role::opening) unless_blocked("the set-up", [&] { open_device(); });
     if (job.task == Task::probe) {
+      if (!job.failed_controls.empty()) {
+        current_job().outcome.blocked_by_known_fault = true;
+        throw Blocked{"it builds on " + job.failed_controls[0].text + ", which has a finding"};
+      }
       run_shared_controls(probe);
       const auto start = std::chrono::steady_clock::now();
       enter_stage(Stage::control, {});
@@ -97,13 +101,13 @@ class Bench {
     unless_blocked("the set-up", [&] {
       for (const Need& need : probe.declaration.needs) need(gpu_);
     });
+    for (const auto& owner : probe.declaration.builds_on) check_needs(declared_probes().at({owner}));
   }
 
   void run_shared_controls(const DeclaredProbe& probe) {
     for (const auto& id : probe.declaration.builds_on) {
       if (passed_.contains({id})) continue;
       const DeclaredProbe& owner = declared_probes().at({id});
-      check_needs(owner);
       run_shared_controls(owner);
       enter_stage(Stage::shared_control, {}, id);
       const JobRecord before = current_job();

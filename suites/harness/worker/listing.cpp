@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <fmt/format.h>
+#include <link.h>
 
 #include <array>
 
@@ -107,6 +108,13 @@ std::string loader_name() {
   return fmt::format("{} {}", name.data(), version.data());
 }
 
+std::string loaded_file(const std::string& library) {
+  link_map* loaded = nullptr;
+  void* handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_NOLOAD);
+  if (!handle || dlinfo(handle, RTLD_DI_LINKMAP, &loaded) != 0) return library;
+  return std::filesystem::weakly_canonical(loaded->l_name);
+}
+
 }  // namespace
 
 std::vector<cl::Device> all_devices() {
@@ -126,7 +134,9 @@ Listing list_driver(const std::string& library) {
   Listing listing;
   cl_uint platforms = 0;
   if (clGetPlatformIDs(0, nullptr, &platforms) != CL_SUCCESS || platforms == 0) {
-    listing.error = dlopen(library.c_str(), RTLD_LAZY) ? "it loads, but gives no platform" : dlerror();
+    listing.error = library.empty()                      ? "it names no library"
+                    : dlopen(library.c_str(), RTLD_LAZY) ? "it loads, but gives no platform"
+                                                         : dlerror();
     return listing;
   }
   try {
@@ -135,6 +145,7 @@ Listing list_driver(const std::string& library) {
     listing.error = fmt::format("{} gave {}", error.what(), error_name(error.err()));
   }
   listing.loader = loader_name();
+  listing.library = loaded_file(library);
   return listing;
 }
 

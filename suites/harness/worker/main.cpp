@@ -50,11 +50,13 @@ int run_worker(int argc, char** argv) {
     send(catalogue());
   } else if (mode == "--list" && argc == 4) {
     attach_to_runner(argv[2]);
+    enter_stage(Stage::trigger, {});
     send(list_driver(argv[3]));
     _exit(0);
   } else if (mode == "--serve" && argc == 3) {
     attach_to_runner(argv[2]);
     serve();
+    enter_stage(Stage::exit, {});
   } else {
     return run_catch_command_line(argc, argv);
   }

@@ -10,6 +10,16 @@ std::map<ProbeId, DeclaredProbe>& registry() {
   return probes;
 }
 
+// Deepest first, so that the first with a finding is the root fault.
+void add_owners(const Declaration& declared, std::vector<ProbeId>& owners) {
+  for (const auto& id : declared.builds_on) {
+    const auto owner = registry().find({id});
+    if (owner == registry().end()) throw SuiteError(declared.id + " builds on the unknown probe " + id);
+    add_owners(owner->second.declaration, owners);
+    owners.push_back({id});
+  }
+}
+
 ProbeEntry entry_of(const Declaration& declared) {
   const auto suite = parse_enum<Suite>(declared.id.substr(0, declared.id.find('.')));
   if (!suite) throw SuiteError(declared.id + " does not start with a suite's name");
@@ -29,10 +39,7 @@ ProbeEntry entry_of(const Declaration& declared) {
                    .exclusive = declared.exclusive || declared.role == Role::measurement,
                    .uses_reference = declared.uses_reference};
   if (!declared.workaround.empty()) entry.probe.workaround = declared.workaround;
-  for (const auto& owner : declared.builds_on) {
-    if (!registry().contains({owner})) throw SuiteError(declared.id + " builds on the unknown probe " + owner);
-    entry.builds_on.push_back({owner});
-  }
+  add_owners(declared, entry.builds_on);
   return entry;
 }
 

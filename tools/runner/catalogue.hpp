@@ -1,0 +1,31 @@
+// The worker's probes, and a choice among them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "protocol.hpp"
+
+namespace clq {
+
+// Every probe and measurement, sorted by id. Loads no driver.
+std::vector<ProbeEntry> read_catalogue();
+
+struct Shard {
+  size_t number = 1;  // From 1.
+  size_t count = 1;
+};
+
+struct Selection {
+  std::vector<Suite> suites;
+  std::vector<std::string> patterns;  // Shell globs over ids.
+  Shard shard;
+};
+
+inline bool owns_setup(const ProbeEntry& entry) { return entry.role == Role::opening || entry.role == Role::setup; }
+
+// The probes that match a suite and a pattern, where either is given, and those that own set-up faults.
+// Throws InputError for a pattern that matches nothing.
+std::vector<ProbeEntry> select(const std::vector<ProbeEntry>& catalogue, const Selection& selection);
+
+}  // namespace clq

@@ -1,0 +1,138 @@
+#include "column.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "catalogue.hpp"
+
+namespace clq {
+namespace {
+
+bool is_settled(Status status) { return status == Status::pass || status == Status::skip; }
+
+Result cell_of(const Attempt& attempt) {
+  return {.status = attempt.status,
+          .detail = attempt.detail,
+          .seconds = attempt.seconds,
+          .log = attempt.log,
+          .pictures = attempt.pictures};
+}
+
+// Lone runs that disagree are flaky, and the cell shows the one with most to say.
+Result cell_of(const std::vector<Attempt>& lone_runs) {
+  const auto weight = [](const Attempt& run) { return is_finding(run.status) ? 2 : is_settled(run.status) ? 0 : 1; };
+  Result result = cell_of(*std::max_element(lone_runs.begin(), lone_runs.end(),
+                                            [&](const auto& a, const auto& b) { return weight(a) < weight(b); }));
+  const size_t alike =
+      std::count_if(lone_runs.begin(), lone_runs.end(), [&](const auto& run) { return run.status == result.status; });
+  result.flaky = alike != lone_runs.size();
+  if (result.flaky) result.detail += fmt::format(" (in {} of {} runs)", alike, lone_runs.size());
+  return result;
+}
+
+}  // namespace
+
+Column::Column(Target target, std::vector<ProbeEntry> setup, const Supervision& supervision, Method method)
+    : target_(std::move(target)), setup_(std::move(setup)), supervision_(supervision), method_(std::move(method)) {}
+
+Result Column::examine(const ProbeEntry& entry, SharedWorker& shared) {
+  Result result;
+  if (const auto why = obstacle()) {
+    result = {.status = Status::blocked, .detail = *why};
+  } else if (entry.probe.risky && !method_.risky && !is_cpu(target_.device)) {
+    result = {.status = Status::skip, .detail = "it may hang a GPU or exhaust its memory; --risky runs it"};
+  } else {
+    result = settle(entry, job_for(entry, Task::probe), shared);
+    if (is_finding(result.status)) follow_up(entry, result);
+  }
+  result.probe = entry.probe.id;
+  result.device = target_.device.id;
+  return result;
+}
+
+std::vector<Figure> Column::measure(const ProbeEntry& entry) {
+  if (obstacle()) return {};
+  auto figures = run_alone(entry, job_for(entry, Task::probe), target_.driver).figures;
+  for (auto& figure : figures) figure.device = target_.device.id;
+  return figures;
+}
+
+void Column::remember(const ProbeEntry& entry, const Result& result) {
+  const std::scoped_lock lock(mutex_);
+  if (is_settled(result.status) || result.flaky) return;
+  if (is_finding(result.status)) failed_.insert(entry.probe.id);
+  if (owns_setup(entry) && !obstacle_) obstacle_ = "the device is not usable; see " + entry.probe.id.text;
+}
+
+std::optional<std::string> Column::obstacle() const {
+  const std::scoped_lock lock(mutex_);
+  return obstacle_;
+}
+
+Job Column::job_for(const ProbeEntry& entry, Task task) const {
+  Job job = target_.job(task, entry.probe.id);
+  job.reference_folder = method_.reference_folder;
+  job.large = method_.large;
+  const std::scoped_lock lock(mutex_);
+  std::copy_if(entry.builds_on.begin(), entry.builds_on.end(), std::back_inserter(job.failed_controls),
+               [&](const ProbeId& owner) { return failed_.contains(owner); });
+  return job;
+}
+
+Attempt Column::run_alone(const ProbeEntry& entry, const Job& job, const Driver& driver) const {
+  Worker worker(driver, supervision_);
+  return entry.role == Role::teardown ? worker.run_to_exit(job) : worker.run(job);
+}
+
+// An earlier probe may have spoilt a shared process, so only a lone run can accuse a driver.
+Result Column::settle(const ProbeEntry& entry, const Job& job, SharedWorker& shared) {
+  std::optional<Attempt> first;
+  if (!method_.isolate && method_.repeat == 1 && entry.role != Role::teardown) {
+    if (!shared) shared = std::make_unique<Worker>(target_.driver, supervision_, Patience::usual);
+    first = shared->run(job);
+    if (is_settled(first->status) || first->blocked_by_known_fault) return cell_of(*first);
+    shared.reset();
+  }
+
+  std::vector<Attempt> lone_runs;
+  for (size_t wanted = method_.repeat; lone_runs.size() < wanted;) {
+    const Attempt& lone = lone_runs.emplace_back(run_alone(entry, job, target_.driver));
+    if (lone.status == Status::skip || lone.blocked_by_known_fault) break;
+    if (!owns_setup(entry) && (lone.status == Status::timeout || lone.status == Status::blocked)) check_health(entry);
+    if (const auto why = obstacle()) return {.status = Status::blocked, .detail = *why};
+    if (first && first->status != lone_runs[0].status) wanted = 3;
+  }
+  Result result = cell_of(lone_runs);
+  if (first && result.status == Status::pass) {
+    result.detail = "passed alone three times, but not after other probes in one process: " + first->detail;
+  }
+  return result;
+}
+
+// A device that has died would otherwise cost a timeout, or an accusation, for each probe that is left.
+void Column::check_health(const ProbeEntry& last) {
+  if (obstacle()) return;
+  const ProbeEntry& simplest = setup_.back();
+  const Attempt attempt = run_alone(simplest, job_for(simplest, Task::probe), target_.driver);
+  const std::scoped_lock lock(mutex_);
+  if (attempt.status == Status::pass || obstacle_) return;
+  obstacle_ = fmt::format("the device stopped working by the time of {}; {} no longer passes: {}", last.probe.id.text,
+                          simplest.probe.id.text, attempt.detail);
+}
+
+void Column::follow_up(const ProbeEntry& entry, Result& finding) const {
+  if (entry.probe.workaround) {
+    const Attempt attempt = run_alone(entry, job_for(entry, Task::workaround), target_.driver);
+    if (attempt.status != Status::skip) {
+      finding.workaround = attempt.status == Status::pass ? WorkaroundResult::works : WorkaroundResult::fails;
+    }
+    if (attempt.status != Status::pass) finding.workaround_detail = attempt.detail;
+  }
+  if (target_.device.emulated) {
+    const Job job{.probe = entry.probe.id, .reference_folder = method_.reference_folder};
+    finding.inherited = run_alone(entry, job, {.library = target_.real_driver}).status == finding.status;
+  }
+}
+
+}  // namespace clq

@@ -1,0 +1,58 @@
+// Turns attempts at a probe into one device's cell: what is run again, and what is believed.
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <set>
+
+#include "drivers.hpp"
+
+namespace clq {
+
+struct Method {
+  bool isolate = false;
+  bool risky = false;
+  bool large = false;
+  size_t repeat = 1;
+  std::filesystem::path reference_folder;
+};
+
+// A thread's worker, kept for as long as its probes pass.
+using SharedWorker = std::unique_ptr<Worker>;
+
+// Several threads may examine one column at once.
+class Column {
+ public:
+  // `setup` are the probes that own set-up faults, in the order they run.
+  Column(Target target, std::vector<ProbeEntry> setup, const Supervision& supervision, Method method);
+
+  const Target& target() const { return target_; }
+
+  Result examine(const ProbeEntry& entry, SharedWorker& shared);
+
+  std::vector<Figure> measure(const ProbeEntry& entry);
+
+  // Takes a cell into account, whether it was examined here or in the run that this one resumes.
+  void remember(const ProbeEntry& entry, const Result& result);
+
+  // Why every further cell is blocked, if it is.
+  std::optional<std::string> obstacle() const;
+
+ private:
+  Job job_for(const ProbeEntry& entry, Task task) const;
+  Attempt run_alone(const ProbeEntry& entry, const Job& job, const Driver& driver) const;
+  Result settle(const ProbeEntry& entry, const Job& job, SharedWorker& shared);
+  void check_health(const ProbeEntry& last);
+  void follow_up(const ProbeEntry& entry, Result& finding) const;
+
+  Target target_;
+  std::vector<ProbeEntry> setup_;
+  Supervision supervision_;
+  Method method_;
+
+  mutable std::mutex mutex_;
+  std::optional<std::string> obstacle_;
+  std::set<ProbeId> failed_;
+};
+
+}  // namespace clq

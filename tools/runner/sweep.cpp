@@ -1,0 +1,151 @@
+#include "sweep.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+
+#include "catalogue.hpp"
+#include "parallel.hpp"
+#include "privacy.hpp"
+#include "reference_run.hpp"
+
+namespace clq {
+namespace {
+
+// Set-up first; then the probes that others build on, so that a known fault is not met again for each of those.
+std::vector<ProbeEntry> in_running_order(std::vector<ProbeEntry> probes) {
+  std::set<ProbeId> owners;
+  for (const auto& entry : probes) owners.insert(entry.builds_on.begin(), entry.builds_on.end());
+  const auto rank = [&](const ProbeEntry& entry) {
+    return std::tuple(entry.role != Role::opening, entry.role != Role::setup, !owners.contains(entry.probe.id));
+  };
+  std::stable_sort(probes.begin(), probes.end(), [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
+  return probes;
+}
+
+class Sweep {
+ public:
+  Sweep(const Plan& plan, const Supervision& supervision, const std::function<void(const Result&)>& on_result)
+      : plan_(plan), supervision_(supervision), on_result_(on_result), redactor_(supervision.scratch.path()) {
+    for (const auto& entry : in_running_order(plan.probes)) {
+      (owns_setup(entry) ? setup_ : entry.exclusive ? exclusive_ : ordinary_).push_back(entry);
+    }
+    for (const auto& result : plan.settled) settled_[{result.device, result.probe}] = result;
+  }
+
+  Harvest run() {
+    try {
+      run_phases();
+    } catch (const Interrupted& interruption) {
+      harvest_.interruption = interruption;
+    }
+    for (const auto& lane : lanes_) {
+      if (lane.column.obstacle()) harvest_.unusable.insert(lane.column.target().device.id);
+    }
+    for (auto& result : harvest_.results) suggest_another_device(result);
+    return std::move(harvest_);
+  }
+
+ private:
+  struct Lane {
+    Column column;
+    size_t begun = 0;  // Of the ordinary probes.
+    size_t threads = 0;
+
+    Lane(const Target& target, const Sweep& sweep, const Method& method)
+        : column(target, sweep.setup_, sweep.supervision_, method) {}
+  };
+
+  void run_phases() {
+    Method method = plan_.method;
+    const Reference reference = compute_reference(plan_.probes, plan_.targets, supervision_, plan_.jobs);
+    method.reference_folder = reference.folder;
+    harvest_.reference = reference.description;
+    for (const auto& target : plan_.targets) lanes_.emplace_back(target, *this, method);
+
+    for_each_index(lanes_.size(), plan_.jobs, [&](size_t i) { fill_in_turn(lanes_[i].column, setup_); });
+    for_each_index(plan_.jobs, plan_.jobs, [&](size_t) { take_ordinary_probes(); });
+    // One at a time over all columns: CPU drivers share the cores, and two drivers may share a GPU.
+    for (auto& lane : lanes_) fill_in_turn(lane.column, exclusive_);
+  }
+
+  void fill_in_turn(Column& column, const std::vector<ProbeEntry>& entries) {
+    SharedWorker shared;
+    for (const auto& entry : entries) fill(column, entry, shared);
+  }
+
+  // A thread stays with a column, and so keeps its worker, until that column has no probe left to begin.
+  void take_ordinary_probes() {
+    while (Lane* lane = join_quietest_lane()) {
+      SharedWorker shared;
+      while (const ProbeEntry* entry = begin_next(*lane)) fill(lane->column, *entry, shared);
+    }
+  }
+
+  Lane* join_quietest_lane() {
+    const std::scoped_lock lock(mutex_);
+    Lane* quietest = nullptr;
+    for (auto& lane : lanes_) {
+      if (lane.begun < ordinary_.size() && (!quietest || lane.threads < quietest->threads)) quietest = &lane;
+    }
+    if (quietest) ++quietest->threads;
+    return quietest;
+  }
+
+  const ProbeEntry* begin_next(Lane& lane) {
+    const std::scoped_lock lock(mutex_);
+    return lane.begun < ordinary_.size() ? &ordinary_[lane.begun++] : nullptr;
+  }
+
+  void fill(Column& column, const ProbeEntry& entry, SharedWorker& shared) {
+    if (entry.role == Role::measurement) {
+      shared.reset();
+      for (const auto& figure : column.measure(entry)) harvest_.figures.push_back(figure);
+      return;
+    }
+    // What was blocked is tried again: the device may have come back.
+    const auto earlier = settled_.find({column.target().device.id, entry.probe.id});
+    const bool is_new = earlier == settled_.end() || earlier->second.status == Status::blocked;
+    Result result = is_new ? column.examine(entry, shared) : earlier->second;
+    redactor_.clean(result);
+    result.seconds = std::round(result.seconds * 1000) / 1000;
+    column.remember(entry, result);
+    const std::scoped_lock lock(mutex_);
+    harvest_.results.push_back(result);
+    if (is_new) on_result_(result);
+  }
+
+  void suggest_another_device(Result& result) const {
+    const bool owner = std::any_of(setup_.begin(), setup_.end(), [&](auto& e) { return e.probe.id == result.probe; });
+    if (!owner || !is_finding(result.status) || !harvest_.unusable.contains(result.device)) return;
+    const auto& targets = plan_.targets;
+    const size_t at = std::find_if(targets.begin(), targets.end(), [&](auto& t) { return t.device.id == result.device; }) -
+                      targets.begin();
+    std::string advice = "no other device of this run is usable";
+    for (size_t step = targets.size() - 1; step > 0; --step) {
+      const Device& other = targets[(at + step) % targets.size()].device;
+      if (!harvest_.unusable.contains(other.id)) advice = fmt::format("try {} ({})", other.name, other.id.text);
+    }
+    result.detail = fmt::format("{} is listed but cannot be used; {}: {}", targets[at].device.name, advice, result.detail);
+  }
+
+  const Plan& plan_;
+  Supervision supervision_;
+  const std::function<void(const Result&)>& on_result_;
+  Redactor redactor_;
+  std::vector<ProbeEntry> setup_, ordinary_, exclusive_;
+  std::map<std::pair<DeviceId, ProbeId>, Result> settled_;
+  std::deque<Lane> lanes_;
+  std::mutex mutex_;
+  Harvest harvest_;
+};
+
+}  // namespace
+
+Harvest sweep(const Plan& plan, const Supervision& supervision, const std::function<void(const Result&)>& on_result) {
+  return Sweep(plan, supervision, on_result).run();
+}
+
+}  // namespace clq

@@ -1,0 +1,30 @@
+// Runs the chosen probes on the chosen devices, side by side.
+#pragma once
+
+#include <functional>
+
+#include "column.hpp"
+#include "interruption.hpp"
+
+namespace clq {
+
+struct Plan {
+  std::vector<ProbeEntry> probes;
+  std::vector<Target> targets;
+  Method method;
+  size_t jobs = 1;
+  std::vector<Result> settled;  // Cells of an earlier run that need not be run again.
+};
+
+struct Harvest {
+  std::vector<Result> results;
+  std::vector<Figure> figures;
+  std::string reference;
+  std::set<DeviceId> unusable;  // Failed their set-up, or died on the way.
+  std::optional<Interrupted> interruption;
+};
+
+// `on_result` is called for each new cell, on one thread at a time.
+Harvest sweep(const Plan& plan, const Supervision& supervision, const std::function<void(const Result&)>& on_result);
+
+}  // namespace clq

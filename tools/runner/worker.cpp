@@ -1,0 +1,151 @@
+#include "worker.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <cstring>
+#include <fstream>
+
+#include "errors.hpp"
+#include "installation.hpp"
+#include "interruption.hpp"
+#include "protocol_json.hpp"
+
+namespace clq {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+constexpr std::chrono::milliseconds tick{50};
+
+// Kernel caches hide build bugs, so each process starts with empty ones.
+constexpr std::array private_folder_variables{"TMPDIR",          "XDG_CACHE_HOME",        "POCL_CACHE_DIR",
+                                              "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR", "NEO_CACHE_DIR",
+                                              "AMD_COMGR_CACHE_DIR"};
+
+double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
+
+// A dying driver may have written over the field.
+template <size_t Size>
+std::string text_of(const std::array<char, Size>& field) {
+  return {field.data(), strnlen(field.data(), Size)};
+}
+
+std::string describe(const Whereabouts& place) {
+  const std::string call = text_of(place.call), sample = text_of(place.sample);
+  std::string text = call.empty() ? "before any OpenCL call" : (place.in_call ? "in " : "after ") + call;
+  return sample.empty() ? text : fmt::format("{} (case {})", text, sample);
+}
+
+std::string describe(const Ending& ending) {
+  if (ending.signal == 0) return fmt::format("exit({})", ending.code);
+  const char* name = sigabbrev_np(ending.signal);
+  return name ? fmt::format("SIG{}", name) : fmt::format("signal {}", ending.signal);
+}
+
+template <class Message>
+std::optional<Message> parse_reply(const std::optional<std::string>& line) {
+  const Json json = Json::parse(line.value_or(""), nullptr, false);
+  return json.is_discarded() ? std::nullopt : std::optional(json.get<Message>());
+}
+
+}  // namespace
+
+Worker::Worker(const Driver& driver, const Supervision& supervision, Patience patience)
+    : driver_(driver), supervision_(supervision), patience_(patience), folder_(supervision.scratch.new_folder()) {}
+
+Worker::~Worker() {
+  process_.reset();
+  std::error_code ignored;
+  std::filesystem::remove_all(folder_, ignored);
+}
+
+// The two loaders follow different rules; a folder with one .icd file, and no other variable, means the same to both.
+void Worker::start(const std::vector<std::string>& arguments) {
+  check_for_interruption();
+  const auto vendors = folder_ / "vendors", caches = folder_ / "caches";
+  for (const auto& folder : {vendors, caches}) std::filesystem::create_directory(folder);
+  if (!(std::ofstream(vendors / "driver.icd") << driver_.library << std::endl)) {
+    throw InputError(fmt::format("cannot write in {}: {}", folder_.string(), std::strerror(errno)));
+  }
+  Command command{.arguments = {worker_program()},
+                  .environment = {{"OCL_ICD_VENDORS", vendors / ""},
+                                  {"OCL_ICD_FILENAMES", std::nullopt},
+                                  {"OPENCL_VENDOR_PATH", std::nullopt}}};
+  command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
+  for (const char* name : private_folder_variables) command.environment[name] = caches;
+  process_ = std::make_unique<Process>(command);
+}
+
+Whereabouts Worker::whereabouts() const {
+  Whereabouts place{.allowance = long_allowance};
+  std::ifstream(folder_ / "whereabouts", std::ios::binary).read(reinterpret_cast<char*>(&place), sizeof place);
+  return place;
+}
+
+double Worker::allowance(const Whereabouts& place) const {
+  const double seconds = std::fmin(place.allowance, long_allowance) * static_cast<int>(patience_);
+  return std::fmin(seconds, supervision_.timeout.value_or(seconds));
+}
+
+// Counts ticks and not the clock's time, so that a suspended machine or process gives no timeout.
+std::optional<std::string> Worker::await_reply() {
+  std::uint64_t serial = 0;
+  for (std::chrono::duration<double> stalled{};; stalled += tick) {
+    auto reply = process_->receive(tick);
+    check_for_interruption();
+    if (reply || process_->ending()) return reply;
+    const Whereabouts place = whereabouts();
+    if (std::exchange(serial, place.serial) != place.serial) stalled = {};
+    if (stalled.count() >= allowance(place)) return std::nullopt;
+  }
+}
+
+Outcome Worker::death() const {
+  const Whereabouts place = whereabouts();
+  const auto& ending = process_->ending();
+  const std::string observed = ending ? fmt::format("{} {}", describe(*ending), describe(place))
+                                      : fmt::format("no answer for {:.3g} s {}", allowance(place), describe(place));
+  Outcome outcome{.status = Status::blocked, .log = process_->output()};
+  switch (place.stage) {
+    case Stage::setup:
+      outcome.detail = "the set-up failed: " + observed;
+      break;
+    case Stage::shared_control:
+      outcome.detail = fmt::format("it builds on {}, which failed: {}", text_of(place.owner), observed);
+      break;
+    case Stage::control:
+      outcome.detail = "the control failed: " + observed;
+      break;
+    default:
+      outcome.status = ending ? Status::crash : Status::timeout;
+      outcome.detail = (place.stage == Stage::exit ? "expected a clean exit, observed " : "expected an answer, observed ") + observed;
+  }
+  return outcome;
+}
+
+Attempt Worker::run(const Job& job) {
+  const auto start_time = Clock::now();
+  if (!process_) start({"--serve", folder_ / "whereabouts"});
+  process_->send(json_text(job));
+  const auto outcome = parse_reply<Outcome>(await_reply());
+  return {outcome ? *outcome : death(), seconds_since(start_time)};
+}
+
+Attempt Worker::run_to_exit(const Job& job) {
+  Attempt attempt = run(job);
+  if (attempt.status != Status::pass) return attempt;
+  await_reply();
+  const auto& ending = process_->ending();
+  return ending && ending->code == 0 && ending->signal == 0 ? attempt : Attempt{death(), attempt.seconds};
+}
+
+std::variant<Listing, DriverError> Worker::list() {
+  start({"--list", folder_ / "whereabouts", driver_.library});
+  const auto listing = parse_reply<Listing>(await_reply());
+  if (listing && listing->error.empty()) return *listing;
+  if (listing) return DriverError{driver_.name, Status::fail, listing->error};
+  const Outcome outcome = death();
+  return DriverError{driver_.name, outcome.status, outcome.detail};
+}
+
+}  // namespace clq

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+
+namespace clq {
+
+// A temporary folder that goes with this object. Making one also removes any that a killed clquirks left behind,
+// and defers interruptions so that this one is not left.
+class Scratch {
+ public:
+  Scratch();
+  ~Scratch();
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+
+  const std::filesystem::path& path() const { return path_; }
+
+  // A new, empty folder inside this one. Safe to call from several threads.
+  std::filesystem::path new_folder() const;
+
+ private:
+  std::filesystem::path path_;
+  int lock_ = -1;
+};
+
+}  // namespace clq
