@@ -29,15 +29,12 @@ PROBE({.id = "queues.release-at-exit",
        .rule = "The specification does not say whether calls still work while the process exits.",
        .reports = {"NVIDIA developer forum, \"OpenCL build error\" (NVIDIA bug 774964)"},
        .symptom = Symptom::crash,
-       .workaround = "Release every object before main returns, and leave with _exit.",
+       .workaround = "Release every object before main returns.",
        .role = Role::teardown}) {
   static Objects released_at_exit;
   CONTROL { use_objects(gpu); }
   TRIGGER { released_at_exit = use_objects(gpu); }
-  WORKAROUND {
-    use_objects(gpu);
-    std::atexit([] { std::_Exit(0); });
-  }
+  WORKAROUND { use_objects(gpu); }
 }
 
 }  // namespace clq

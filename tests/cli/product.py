@@ -1,5 +1,6 @@
 """Where the built product is, and how to call it."""
 
+import functools
 import json
 import os
 import subprocess
@@ -56,3 +57,19 @@ def cells(matrix, device_text=""):
 
 def probe_flags(*probes):
     return [word for probe in probes for word in ("--probe", probe)]
+
+
+@functools.cache
+def all_probes():
+    """The catalogue, by id."""
+    return {probe["id"]: probe for probe in json.loads(clquirks("list", "--json").stdout)}
+
+
+def planted_evidence():
+    """(area, fault, probes) for each fault that is the evidence that some probes can fail."""
+    files = sorted((SOURCE / "tests" / "evidence").glob("*.json"))
+    return [(file.stem, fault, probes) for file in files for fault, probes in json.loads(file.read_text()).items()]
+
+
+def recorded_matrices():
+    return [json.loads(file.read_text()) for file in sorted((SOURCE / "ci" / "matrices").glob("*.json"))]

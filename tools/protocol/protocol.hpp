@@ -28,7 +28,7 @@ struct ListedDevice {
 struct Listing {
   std::string loader;
   std::string library;  // The file that was loaded, with links followed.
-  std::string error;  // Why the driver gave no platform.
+  std::string error;    // Why the driver gave no platform.
   std::vector<ListedDevice> devices;
 };
 

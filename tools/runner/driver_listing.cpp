@@ -26,8 +26,8 @@ std::string id_without_ordinal(const Device& device) {
   const std::string strings =
       fmt::format("{}\n{}\n{}\n{}", device.platform, device.platform_version, device.name, device.driver_version);
   return slug(fmt::format("{} {} {} {} {:06x}", device.emulated ? "emulated" : "", identity.family.text,
-                          slug(identity.version.text).substr(0, max_version),
-                          slug(identity.model).substr(0, max_model), fingerprint(strings) >> 8));
+                          slug(identity.version.text).substr(0, max_version), slug(identity.model).substr(0, max_model),
+                          fingerprint(strings) >> 8));
 }
 
 }  // namespace

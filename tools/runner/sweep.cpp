@@ -121,14 +121,16 @@ class Sweep {
     const bool owner = std::any_of(setup_.begin(), setup_.end(), [&](auto& e) { return e.probe.id == result.probe; });
     if (!owner || !is_finding(result.status) || !harvest_.unusable.contains(result.device)) return;
     const auto& targets = plan_.targets;
-    const size_t at = std::find_if(targets.begin(), targets.end(), [&](auto& t) { return t.device.id == result.device; }) -
-                      targets.begin();
+    const size_t at =
+        std::find_if(targets.begin(), targets.end(), [&](auto& t) { return t.device.id == result.device; }) -
+        targets.begin();
     std::string advice = "no other device of this run is usable";
     for (size_t step = targets.size() - 1; step > 0; --step) {
       const Device& other = targets[(at + step) % targets.size()].device;
       if (!harvest_.unusable.contains(other.id)) advice = fmt::format("try {} ({})", other.name, other.id.text);
     }
-    result.detail = fmt::format("{} is listed but cannot be used; {}: {}", targets[at].device.name, advice, result.detail);
+    result.detail =
+        fmt::format("{} is listed but cannot be used; {}: {}", targets[at].device.name, advice, result.detail);
   }
 
   const Plan& plan_;

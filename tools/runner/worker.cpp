@@ -18,9 +18,9 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds tick{50};
 
 // Kernel caches hide build bugs, so each process starts with empty ones.
-constexpr std::array private_folder_variables{"TMPDIR",          "XDG_CACHE_HOME",        "POCL_CACHE_DIR",
-                                              "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR", "NEO_CACHE_DIR",
-                                              "AMD_COMGR_CACHE_DIR"};
+constexpr std::array private_folder_variables{
+    "TMPDIR",        "XDG_CACHE_HOME",     "POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR",
+    "NEO_CACHE_DIR", "AMD_COMGR_CACHE_DIR"};
 
 double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
 
@@ -118,7 +118,9 @@ Outcome Worker::death() const {
       break;
     default:
       outcome.status = ending ? Status::crash : Status::timeout;
-      outcome.detail = (place.stage == Stage::exit ? "expected a clean exit, observed " : "expected an answer, observed ") + observed;
+      outcome.detail =
+          (place.stage == Stage::exit ? "expected a clean exit, observed " : "expected an answer, observed ") +
+          observed;
   }
   return outcome;
 }

@@ -1,0 +1,5 @@
+clq_apply_sanitizers()
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(clquirks ${sources})
+target_link_libraries(clquirks PRIVATE CLI11::CLI11 clq_gate clq_identity clq_matrix clq_render clq_runner clq_source)
+add_dependencies(clquirks clquirks-worker)

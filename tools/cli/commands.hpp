@@ -1,0 +1,38 @@
+// The commands, apart from how their arguments are parsed. Each throws InputError for what the user can mend.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "catalogue.hpp"
+#include "column.hpp"
+#include "errors.hpp"
+
+namespace clq {
+
+struct RunOptions {
+  Selection selection;
+  std::vector<std::string> drivers;
+  std::vector<std::string> devices;
+  std::vector<std::string> required;
+  std::optional<std::filesystem::path> baseline;
+  bool strict = false;
+  Method method;
+  std::optional<double> timeout;
+  size_t jobs = 1;
+  std::string label;
+  bool resume = false;
+  std::filesystem::path out = "clquirks-out";
+};
+
+enum class ListFormat { plain, json, markdown };
+
+ExitCode run_command(const RunOptions& options);
+ExitCode devices_command(const std::vector<std::string>& drivers, bool as_json);
+ExitCode list_command(const std::vector<Suite>& suites, ListFormat format);
+ExitCode explain_command(const ProbeId& id, bool as_program);
+ExitCode baseline_command(const std::filesystem::path& matrix, const std::filesystem::path& folder);
+
+}  // namespace clq

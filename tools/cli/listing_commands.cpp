@@ -1,0 +1,112 @@
+// The commands that only tell what there is: devices, list and explain.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "model_json.hpp"
+#include "probe_source.hpp"
+#include "survey.hpp"
+#include "terminal.hpp"
+#include "text.hpp"
+
+namespace clq {
+namespace {
+
+std::string table_cell(const std::string& text) {
+  std::string escaped;
+  for (const char c : text) {
+    if (std::string_view("\\|<*_[").find(c) != std::string_view::npos) escaped += '\\';
+    escaped += c;
+  }
+  return escaped;
+}
+
+void print_catalogue_page(const std::vector<Probe>& probes) {
+  const auto workarounds =
+      std::count_if(probes.begin(), probes.end(), [](auto& p) { return p.workaround.has_value(); });
+  fmt::print(
+      "# The catalogue\n\n{} probes, {} of them with a workaround. `clquirks explain PROBE` tells more of each.\n"
+      "`clquirks list --markdown` writes this page.\n",
+      probes.size(), workarounds);
+  for (std::optional<Suite> suite; const auto& probe : probes) {
+    if (std::exchange(suite, probe.suite) != probe.suite) {
+      fmt::print("\n## {}\n\n| Probe | Kind | What holds on a healthy driver | Workaround |\n|---|---|---|---|\n",
+                 name_of(probe.suite));
+    }
+    fmt::print("| `{}` | [{}]({}){} | {} | {} |\n", probe.id.text, name_of(probe.kind), probe.spec,
+               probe.risky ? ", risky" : "", table_cell(probe.summary), table_cell(probe.workaround.value_or("")));
+  }
+}
+
+std::string indented(const std::string& code) { return "    " + replace_all(code, "\n", "\n    "); }
+
+const ProbeEntry& entry_named(const std::vector<ProbeEntry>& catalogue, const ProbeId& id) {
+  std::string hint = "`clquirks list` shows them all";
+  for (const auto& entry : catalogue) {
+    if (entry.role == Role::measurement) continue;
+    if (entry.probe.id == id) return entry;
+    if (contains_any_case(entry.probe.id.text, id.text)) hint = "did you mean " + entry.probe.id.text + "?";
+  }
+  throw InputError(fmt::format("there is no probe '{}'; {}", id.text, hint));
+}
+
+}  // namespace
+
+ExitCode devices_command(const std::vector<std::string>& drivers, bool as_json) {
+  const Scratch scratch;
+  const Inventory inventory = list_drivers(find_drivers(drivers), {scratch});
+  print_driver_trouble(inventory);
+  Json devices = Json::array();
+  for (const auto& [device, driver, index, real_driver] : inventory.targets) {
+    devices.push_back(device);
+    if (as_json) continue;
+    fmt::print("{}\n  device    {}{}\n  platform  {}\n  driver    {}\n", device.id.text, one_line(device.name),
+               device.emulated ? " [emulated]" : "", one_line(device.platform + ", " + device.platform_version),
+               one_line(device.driver_version + ", from " + driver.name));
+  }
+  if (as_json) fmt::print("{}\n", json_text(devices, 2));
+  if (!devices.empty()) return ExitCode::done;
+  fmt::print(stderr, "clquirks: no OpenCL device was found\n");
+  return ExitCode::no_device;
+}
+
+ExitCode list_command(const std::vector<Suite>& suites, ListFormat format) {
+  auto entries = read_catalogue();
+  std::erase_if(entries, [&](const ProbeEntry& entry) {
+    return entry.role == Role::measurement ||
+           (!suites.empty() && std::count(suites.begin(), suites.end(), entry.probe.suite) == 0);
+  });
+  if (format == ListFormat::json) {
+    fmt::print("{}\n", json_text(described_probes(entries), 2));
+  } else if (format == ListFormat::markdown) {
+    print_catalogue_page(described_probes(entries));
+  } else {
+    for (const auto& entry : entries) {
+      fmt::print("{:48} {}  {}\n", entry.probe.id.text, name_of(entry.probe.kind), entry.probe.summary);
+    }
+  }
+  return ExitCode::done;
+}
+
+ExitCode explain_command(const ProbeId& id, bool as_program) {
+  const auto catalogue = read_catalogue();
+  const ProbeEntry& entry = entry_named(catalogue, id);
+  if (as_program) {
+    fmt::print("{}", standalone_program(id));
+    return ExitCode::done;
+  }
+  const Probe& probe = entry.probe;
+  const ProbeText& text = probe_texts().at(id);
+  fmt::print("{} ({}{})\n{}.\n", id.text, name_of(probe.kind), probe.risky ? ", risky" : "", probe.summary);
+  if (!text.history.empty()) fmt::print("\nWhy\n  {}\n", text.history);
+  fmt::print("\nSpecification\n  {}\n  {}\n", probe.rule, probe.spec);
+  if (!probe.reports.empty()) fmt::print("\nReports\n  {}\n", fmt::join(probe.reports, "\n  "));
+  if (!entry.builds_on.empty()) fmt::print("\nBuilds on\n");
+  for (const auto& owner : entry.builds_on) fmt::print("  {}\n", owner.text);
+  if (probe.workaround) fmt::print("\nWorkaround\n  {}\n\n{}\n", *probe.workaround, indented(text.workaround));
+  fmt::print("\nThe probe, from {}\n\n{}\n", text.file, indented(text.code));
+  return ExitCode::done;
+}
+
+}  // namespace clq

@@ -1,0 +1,41 @@
+#include <fmt/format.h>
+
+#include "arguments.hpp"
+#include "installation.hpp"
+#include "interruption.hpp"
+#include "text.hpp"
+
+namespace clq {
+namespace {
+
+ExitCode run_command_line(int argc, char** argv) {
+  CLI::App app("Finds the bugs of OpenCL drivers, proves their workarounds and writes a compatibility matrix.",
+               "clquirks");
+  app.set_version_flag("--version", fmt::format("clquirks {}", suite_version()));
+  app.require_subcommand(0, 1);
+  ExitCode result = ExitCode::done;
+  add_running_commands(app, result);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return ExitCode::done;
+  }
+  if (app.get_subcommands().empty()) throw InputError("a command is needed; `clquirks --help` lists them");
+  return result;
+}
+
+}  // namespace
+}  // namespace clq
+
+int main(int argc, char** argv) {
+  using namespace clq;
+  try {
+    return static_cast<int>(run_command_line(argc, argv));
+  } catch (const Interrupted& interruption) {
+    return interruption.exit_code();
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "clquirks: %s\n", one_line(error.what()).c_str());
+    return static_cast<int>(ExitCode::bad_input);
+  }
+}

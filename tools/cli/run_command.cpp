@@ -1,0 +1,80 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "journal.hpp"
+#include "matrix_file.hpp"
+#include "outputs.hpp"
+#include "survey.hpp"
+#include "terminal.hpp"
+#include "text.hpp"
+
+namespace clq {
+namespace {
+
+Harvest sweep_with_progress(const Plan& plan, const Supervision& supervision, Journal& journal) {
+  const size_t cells = described_probes(plan.probes).size() * plan.targets.size();
+  const size_t settled = std::count_if(plan.settled.begin(), plan.settled.end(),
+                                       [](const Result& result) { return result.status != Status::blocked; });
+  Progress progress(std::min(settled, cells), cells);
+  return sweep(plan, supervision, [&](const Result& result) {
+    journal.append(result);
+    progress.show(result);
+  });
+}
+
+}  // namespace
+
+ExitCode run_command(const RunOptions& options) {
+  Plan plan{.probes = select(read_catalogue(), options.selection), .method = options.method, .jobs = options.jobs};
+  const auto baselines = options.baseline ? read_baselines(*options.baseline) : std::vector<Baseline>{};
+  if (options.baseline && baselines.empty()) throw InputError("there is no baseline in " + options.baseline->string());
+
+  const Scratch scratch;
+  const Supervision supervision{scratch, options.timeout};
+  const Inventory inventory = chosen_devices(options, supervision);
+  Matrix matrix = empty_matrix(options, inventory);
+  Run& run = matrix.runs.front();
+  Journal journal(options.out, run, options.resume);
+  print_driver_trouble(inventory);
+  plan.targets = inventory.targets;
+  plan.settled = journal.earlier_results();
+  const Harvest harvest = sweep_with_progress(plan, supervision, journal);
+
+  add_cells(matrix, plan.probes, harvest);
+  compare_with_baselines(matrix, baselines);
+  const bool gated = options.strict || options.baseline;
+  run.complete = !harvest.interruption;
+  run.problems = missing_devices(options, matrix, harvest.unusable);
+  const bool lacks_device = !run.problems.empty();
+  if (gated && run.complete && !lacks_device) run.problems = idle_devices(options, matrix, plan.probes);
+  write_outputs(matrix, options.out);
+  if (run.complete) journal.discard();
+
+  fmt::print("{}\nThe matrix is in {}, with matrix.json, matrix.md and junit.xml beside it.\n",
+             summary_text(matrix, options.baseline ? &baselines : nullptr),
+             one_line(absolute(options.out / "matrix.html").string()));
+  const auto red = [&](const Result& result) {
+    return is_red(result) || (options.strict && fails_strict(result.status));
+  };
+  const size_t red_cells = std::count_if(matrix.results.begin(), matrix.results.end(), red);
+  if (options.baseline && run.complete && std::any_of(matrix.results.begin(), matrix.results.end(), is_red)) {
+    fmt::print("To accept the differences: {}\n", baseline_update_command(options.out, *options.baseline));
+  }
+  std::fflush(stdout);
+  for (const auto& problem : run.problems) fmt::print(stderr, "clquirks: {}\n", one_line(problem));
+  if (harvest.interruption) {
+    fmt::print(stderr, "clquirks: the matrix is incomplete; the same command with --resume finishes it\n");
+    throw Interrupted(*harvest.interruption);
+  }
+  if (lacks_device) return ExitCode::no_device;
+  return gated && (red_cells > 0 || !run.problems.empty() || !run.driver_errors.empty()) ? ExitCode::red
+                                                                                         : ExitCode::done;
+}
+
+ExitCode baseline_command(const std::filesystem::path& matrix, const std::filesystem::path& folder) {
+  for (const auto& file : update_baselines(read_matrix(matrix), folder)) fmt::print("{}\n", one_line(file.string()));
+  return ExitCode::done;
+}
+
+}  // namespace clq

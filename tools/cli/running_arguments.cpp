@@ -1,0 +1,126 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "arguments.hpp"
+#include "commands.hpp"
+#include "parallel.hpp"
+
+namespace clq {
+namespace {
+
+// An option that may be given again, with one value each time.
+CLI::Option* add_repeatable(CLI::App* command, const std::string& name, std::vector<std::string>& values,
+                            const std::string& help) {
+  return command->add_option(name, values, help)->allow_extra_args(false);
+}
+
+void add_drivers(CLI::App* command, std::vector<std::string>& drivers) {
+  add_repeatable(command, "--driver", drivers,
+                 "An .icd file, a folder of them or a library; replaces the system's list")
+      ->type_name("D");
+}
+
+void add_suites(CLI::App* command, std::vector<Suite>& suites) {
+  const auto names = spellings(Suite{});
+  const auto add = [&suites](const std::vector<std::string>& words) {
+    for (const auto& word : words) suites.push_back(*parse_enum<Suite>(word));
+  };
+  command->add_option_function<std::vector<std::string>>("--suite", add, "Only this suite")
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember(std::vector<std::string>(names.begin(), names.end())));
+}
+
+Shard parse_shard(const std::string& text) {
+  std::istringstream in(text);
+  int number = 0, count = 0;
+  char slash = 0;
+  if (!(in >> number >> slash >> count) || slash != '/' || !in.eof() || number < 1 || number > count) {
+    throw InputError(fmt::format("--shard takes I/N with I from 1 to N, not '{}'", text));
+  }
+  return {static_cast<size_t>(number), static_cast<size_t>(count)};
+}
+
+void add_devices(CLI::App& app, ExitCode& result) {
+  static std::vector<std::string> drivers;
+  static bool as_json = false;
+  auto* command = app.add_subcommand("devices", "List the devices, each driver in a process of its own");
+  add_drivers(command, drivers);
+  command->add_flag("--json", as_json, "Print an array of devices, as in matrix.json");
+  command->callback([&] { result = devices_command(drivers, as_json); });
+}
+
+void add_list(CLI::App& app, ExitCode& result) {
+  static std::vector<Suite> suites;
+  static ListFormat format = ListFormat::plain;
+  auto* command = app.add_subcommand("list", "List the probes; loads no driver");
+  add_suites(command, suites);
+  auto* json = command->add_flag_callback(
+      "--json", [] { format = ListFormat::json; }, "Print an array of probes, as in matrix.json");
+  command
+      ->add_flag_callback(
+          "--markdown", [] { format = ListFormat::markdown; }, "Print the manual's catalogue page")
+      ->excludes(json);
+  command->callback([&] { result = list_command(suites, format); });
+}
+
+void add_explain(CLI::App& app, ExitCode& result) {
+  static ProbeId id;
+  static bool as_program = false;
+  auto* command = app.add_subcommand("explain", "Tell what a probe asks and why, with its workaround's code");
+  command->add_option("PROBE", id.text, "A probe's id")->required();
+  command->add_flag("--program", as_program, "Print the probe as a standalone C++ program instead");
+  command->callback([&] { result = explain_command(id, as_program); });
+}
+
+void add_run(CLI::App& app, ExitCode& result) {
+  static RunOptions options{.jobs = available_cores()};
+  auto* command = app.add_subcommand("run", "Run the probes and write the matrix");
+  add_suites(command, options.selection.suites);
+  add_repeatable(command, "--probe", options.selection.patterns, "Only probes whose id matches")->type_name("GLOB");
+  add_drivers(command, options.drivers);
+  add_repeatable(command, "--device", options.devices, "Only devices with this text in their id or names");
+  add_repeatable(command, "--require", options.required, "Exit with 3 unless a usable device has this text");
+  command
+      ->add_option_function<std::string>(
+          "--baseline", [](const std::string& path) { options.baseline = path; },
+          "A baseline or a folder of them; exit with 1 on any difference")
+      ->type_name("PATH");
+  command->add_flag("--strict", options.strict, "Exit with 1 on any fail, crash, timeout or blocked");
+  command->add_flag("--isolate", options.method.isolate, "Give each probe a process of its own");
+  command->add_flag("--risky", options.method.risky,
+                    "Also run, on GPUs, probes that may hang one or exhaust its memory");
+  command->add_flag("--large", options.method.large, "Measure speed at the large sizes");
+  command
+      ->add_option_function<double>(
+          "--timeout", [](double seconds) { options.timeout = seconds; }, "The longest that any one call may take")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(0.1, 86400.0));
+  command->add_option("--jobs", options.jobs, "Probes at a time; by default, one a core")->check(CLI::Range(1, 1024));
+  command->add_option("--repeat", options.method.repeat, "Run each probe alone this often, to hunt rare faults")
+      ->check(CLI::Range(1, 100000));
+  command
+      ->add_option_function<std::string>(
+          "--shard", [](const std::string& text) { options.selection.shard = parse_shard(text); },
+          "Run only part I of N, counted from 1")
+      ->type_name("I/N");
+  command->add_option("--label", options.label, "The runner's name in the matrix");
+  command->add_flag("--resume", options.resume, "Keep the cells of an interrupted run in the output folder");
+  command->add_option("--out", options.out, "The output folder; by default, clquirks-out")->type_name("DIR");
+  command->callback([&] { result = run_command(options); });
+}
+
+void add_baseline(CLI::App& app, ExitCode& result) {
+  static std::filesystem::path matrix, folder;
+  auto* command = app.add_subcommand("baseline", "Write or update one baseline for each driver of a matrix");
+  command->add_option("MATRIX", matrix, "A matrix.json, or its folder")->required();
+  command->add_option("--out", folder, "The folder of baselines")->type_name("DIR")->required();
+  command->callback([&] { result = baseline_command(matrix, folder); });
+}
+
+}  // namespace
+
+void add_running_commands(CLI::App& app, ExitCode& result) {
+  for (const auto add : {add_devices, add_list, add_explain, add_run, add_baseline}) add(app, result);
+}
+
+}  // namespace clq

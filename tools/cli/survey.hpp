@@ -1,0 +1,36 @@
+// The steps of a run, which `clquirks run` takes at once and CTest takes one test at a time.
+#pragma once
+
+#include "baseline.hpp"
+#include "commands.hpp"
+#include "sweep.hpp"
+
+namespace clq {
+
+// The probes as a matrix shows them: with their workarounds' code, and without the measurements.
+std::vector<Probe> described_probes(const std::vector<ProbeEntry>& entries);
+
+// The flags that decide what a run's cells hold. Paths are cut to their last part.
+std::vector<std::string> recorded_flags(const RunOptions& options);
+
+// Lists the drivers, and keeps the devices that the options choose.
+Inventory chosen_devices(const RunOptions& options, const Supervision& supervision);
+
+// A matrix with one run, its devices and no cells.
+Matrix empty_matrix(const RunOptions& options, const Inventory& inventory);
+
+// Adds cells and figures to the matrix's one run. A probe that a device already has a cell for keeps that one.
+void add_cells(Matrix& matrix, const std::vector<ProbeEntry>& probes, const Harvest& harvest);
+
+// Sets the standing of each cell whose device has a baseline.
+void compare_with_baselines(Matrix& matrix, const std::vector<Baseline>& baselines);
+
+// Why there is nothing to run on, or a required device is not there. Each of these is exit code 3.
+std::vector<std::string> missing_devices(const RunOptions& options, const Matrix& matrix,
+                                         const std::set<DeviceId>& unusable);
+
+// A gate that has judged nothing, in all or on a required device, is not green.
+std::vector<std::string> idle_devices(const RunOptions& options, const Matrix& matrix,
+                                      const std::vector<ProbeEntry>& probes);
+
+}  // namespace clq

@@ -1,0 +1,40 @@
+// What a run prints. Drivers' words reach the terminal only through `one_line`.
+#pragma once
+
+#include <filesystem>
+
+#include "baseline.hpp"
+#include "drivers.hpp"
+
+namespace clq {
+
+// On a terminal, one line that is rewritten; in a log, a line for each cell.
+class Progress {
+ public:
+  Progress(size_t done, size_t total);
+  ~Progress();
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+
+  void show(const Result& result);
+
+ private:
+  size_t done_;
+  size_t total_;
+  size_t findings_ = 0;
+  bool on_terminal_;
+};
+
+// On standard error: drivers that did not load, or have no device.
+void print_driver_trouble(const Inventory& inventory);
+
+// One cell: its status and standing, expected and observed, and the workaround.
+std::string cell_text(const Result& result, const Probe& probe);
+
+// Each device's counts and findings. `baselines` is null if none were asked for.
+std::string summary_text(const Matrix& matrix, const std::vector<Baseline>* baselines);
+
+// The command that accepts a matrix's differences from its baselines.
+std::string baseline_update_command(const std::filesystem::path& out, const std::filesystem::path& baselines);
+
+}  // namespace clq

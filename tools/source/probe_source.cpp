@@ -1,0 +1,50 @@
+#include "probe_source.hpp"
+
+#include "sources.hpp"
+#include "text.hpp"
+
+namespace clq {
+namespace {
+
+// The statements between a block's braces, moved to the left margin.
+std::string statements_of(const Code& block) {
+  if (block.text.empty()) return "";
+  const std::string inside = block.text.substr(1, block.text.size() - 2);
+  if (!inside.starts_with('\n')) return std::string(trim(inside));
+  const std::string margin = inside.substr(0, inside.find_first_not_of(' ', 1));
+  return std::string(trim(replace_all(inside, margin, "\n")));
+}
+
+std::string workaround_of(const Code& body) {
+  const size_t at = body.bare.find("WORKAROUND");
+  return at == std::string::npos ? "" : statements_of(body.bracketed('{', at));
+}
+
+}  // namespace
+
+std::optional<ProbeCode> as_probe(const Definition& definition) {
+  if (!definition.code.bare.starts_with("PROBE(")) return std::nullopt;
+  const Code declaration = definition.code.bracketed('(');
+  return ProbeCode{{std::string(split(declaration.text, '"').at(1))},
+                   declaration,
+                   definition.code.bracketed('{', declaration.text.size() + std::string_view("PROBE").size())};
+}
+
+const std::map<ProbeId, ProbeText>& probe_texts() {
+  static const auto texts = [] {
+    std::map<ProbeId, ProbeText> found;
+    for (const auto& [path, source] : embedded_sources()) {
+      if (!path.ends_with(".cpp")) continue;
+      for (const auto& definition : parse_source(source).definitions) {
+        const auto probe = as_probe(definition);
+        if (!probe) continue;
+        const std::string history(trim(replace_all("\n" + definition.comment, "\n//", "")));
+        found[probe->id] = {std::string(path), history, statements_of(probe->body), workaround_of(probe->body)};
+      }
+    }
+    return found;
+  }();
+  return texts;
+}
+
+}  // namespace clq

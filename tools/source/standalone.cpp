@@ -1,0 +1,125 @@
+// Cuts a probe, and only the declarations that it needs, out of the suite's source.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "errors.hpp"
+#include "probe_source.hpp"
+#include "sources.hpp"
+#include "text.hpp"
+
+namespace clq {
+namespace {
+
+constexpr std::string_view harness_folder = "suites/harness/";
+constexpr std::string_view frame_path = "suites/harness/standalone/repro.cpp.in";
+
+struct Candidate {
+  Definition definition;
+  std::vector<std::string> system_includes;
+  bool from_harness = false;
+  bool needed = false;
+};
+
+// Where the standalone folder has a header of the same name as the harness, that one is meant.
+std::string_view path_of_header(const std::string& name) {
+  std::string_view found;
+  for (const auto& [path, source] : embedded_sources()) {
+    if (path.ends_with("/" + name) && (found.empty() || path.find("/standalone/") != std::string::npos)) found = path;
+  }
+  return found;
+}
+
+// In the order in which a compiler would meet them. The frame stands in for the probe's declaration and the bindings.
+void gather(std::string_view path, std::set<std::string_view>& seen, std::vector<Candidate>& candidates) {
+  if (path.empty() || !seen.insert(path).second) return;
+  const SourceFile file = parse_source(embedded_sources().at(path));
+  for (const auto& name : file.own_includes) gather(path_of_header(name), seen, candidates);
+  if (path == "suites/harness/probe.hpp") return;
+  for (const auto& definition : file.definitions) {
+    candidates.push_back({definition, file.system_includes, path.starts_with(harness_folder)});
+  }
+}
+
+void mark_needs(const Code& code, std::vector<Candidate>& candidates) {
+  for (const Word& word : identifiers_in(code.bare)) {
+    const std::string name(word.text);
+    for (auto& candidate : candidates) {
+      const Definition& definition = candidate.definition;
+      if (candidate.needed || (word.is_member && !definition.is_gpu_member) || !definition.names.contains(name))
+        continue;
+      candidate.needed = true;
+      mark_needs(definition.code, candidates);
+    }
+  }
+}
+
+// The harness goes without its comments and blank lines, which leaves room for the probe's own.
+std::string joined(const std::vector<Candidate>& candidates) {
+  std::string text;
+  for (const auto& [definition, includes, from_harness, needed] : candidates) {
+    if (!needed) continue;
+    text += from_harness ? definition.code.text : "\n" + definition.comment + definition.code.text;
+  }
+  return text;
+}
+
+std::string includes_of(const std::vector<Candidate>& candidates, std::string_view frame) {
+  std::set<std::string> lines;
+  for (const auto& candidate : candidates) {
+    if (candidate.needed) lines.insert(candidate.system_includes.begin(), candidate.system_includes.end());
+  }
+  std::string text;
+  for (const auto& line : lines) {
+    if (frame.find(line) == std::string::npos) text += line + "\n";
+  }
+  return text;
+}
+
+std::string kernel_files_named_in(const std::string& program) {
+  std::string entries;
+  for (const auto& [path, source] : embedded_sources()) {
+    const std::string literal = fmt::format("\"{}\"", path.substr(path.find('/') + 1));
+    if (path.ends_with(".cl") && program.find(literal) != std::string::npos) {
+      entries += fmt::format("    {{{}, R\"kernel(\n{})kernel\"}},\n", literal, source);
+    }
+  }
+  return entries.empty() ? "" : "\nconst std::map<std::string, std::string> clq::kernel_files{\n" + entries + "};\n";
+}
+
+}  // namespace
+
+std::string standalone_program(const ProbeId& id) {
+  const auto described = probe_texts().find(id);
+  if (described == probe_texts().end()) throw InputError("this version of clquirks has no probe " + id.text);
+  std::set<std::string_view> seen;
+  std::vector<Candidate> candidates;
+  gather(embedded_sources().find(described->second.file)->first, seen, candidates);
+
+  const Definition definition = std::find_if(candidates.begin(), candidates.end(), [&](const Candidate& candidate) {
+                                  const auto probe = as_probe(candidate.definition);
+                                  return probe && probe->id == id;
+                                })->definition;
+  const ProbeCode probe = *as_probe(definition);
+  const auto declares = [&](std::string_view text) { return probe.declaration.bare.find(text) != std::string::npos; };
+  const Code needs =
+      declares(".needs") ? probe.declaration.bracketed('{', probe.declaration.bare.find(".needs")) : Code{};
+
+  std::string program(embedded_sources().at(frame_path));
+  const auto fill = [&](std::string_view slot, const std::string& text) { program = replace_all(program, slot, text); };
+  fill("@id@", id.text);
+  fill("@check_needs@\n",
+       needs.text.empty() ? "" : "    for (const Need& need : std::vector<Need>" + needs.text + ") need(gpu);\n");
+  fill("@open_device@\n",
+       declares("Role::opening") ? "" : "    gpu.context = cl::Context(gpu.device), gpu.queue = gpu.make_queue();\n");
+  fill("@seconds@", declares("Symptom::hang") ? "15" : "180");
+  fill("@exit@", declares("Role::teardown") ? "std::exit" : "std::_Exit");
+  fill("@probe@", definition.comment + "void probe(Gpu& gpu, Part part) " + probe.body.text);
+
+  mark_needs(Code::of(program), candidates);
+  fill("@includes@\n", includes_of(candidates, program));
+  fill("@declarations@", joined(candidates));
+  return program + kernel_files_named_in(program);
+}
+
+}  // namespace clq
