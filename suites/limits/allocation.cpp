@@ -1,23 +1,155 @@
-#include "probe.hpp"
+// Buffers near CL_DEVICE_MAX_MEM_ALLOC_SIZE. Only a few elements of each are touched, so that little is resident.
+#include <cstdint>
+
+#include "launches.hpp"
 
 namespace clq {
 namespace {
+
+constexpr cl_ulong gibibyte = 1 << 30;
+
+cl_ulong allocation_limit(const Gpu& gpu) {
+  return std::min<cl_ulong>(gpu.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE), SIZE_MAX - 1);
+}
 
 cl_int allocate(const Gpu& gpu, cl_ulong bytes) {
   return code_of([&] { const cl::Buffer buffer(gpu.context, CL_MEM_READ_WRITE, bytes); });
 }
 
+Need with_allocations_of(cl_ulong bytes) {
+  return [=](const Gpu& gpu) {
+    skip_unless(allocation_limit(gpu) >= bytes, text("the device has no buffers of ", bytes, " bytes"));
+  };
+}
+
+cl_uint element_of(const Gpu& gpu, const cl::Buffer& buffer, cl_ulong place) {
+  cl_uint value = 0;
+  gpu.queue.enqueueReadBuffer(buffer, CL_TRUE, place * sizeof value, sizeof value, &value);
+  return value;
+}
+
+// A kernel marks these elements of a new buffer, and the host must find each mark in its place.
+void expect_places_usable(const Gpu& gpu, cl_ulong elements, const std::vector<cl_ulong>& places) {
+  const cl::Buffer large(gpu.context, CL_MEM_READ_WRITE, elements * sizeof(cl_uint));
+  gpu.launch(gpu.kernel(kernel_file("limits/mark_places.cl")), places.size(), 1, large, gpu.buffer(places));
+  cl_uint mark = 0;
+  for (const cl_ulong place : places) expect_equal(text("element ", place), element_of(gpu, large, place), ++mark);
+}
+
+void expect_ends_usable(const Gpu& gpu, cl_ulong bytes) {
+  const cl_ulong elements = bytes / sizeof(cl_uint);
+  expect_places_usable(gpu, elements, {0, elements - 1});
+}
+
 }  // namespace
 
 // NVIDIA accepts such a buffer, so an application that counts on the error never learns that it is past the limit.
+// The buffer is never used, and drivers that accept it put off taking the memory until then.
 PROBE({.id = "limits.allocation-above-maximum",
        .summary = "A buffer one byte above CL_DEVICE_MAX_MEM_ALLOC_SIZE is refused",
        .spec = api_spec("clCreateBuffer"),
        .rule = "Since revision 3.0.4, a size above the limit of every device in the context is CL_INVALID_BUFFER_SIZE.",
        .needs = {with_opencl(3, 0)}}) {
-  const auto limit = gpu.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
   CONTROL { expect_success("clCreateBuffer of 1 MiB", allocate(gpu, 1 << 20)); }
-  TRIGGER { expect_code("clCreateBuffer", allocate(gpu, limit + 1), {CL_INVALID_BUFFER_SIZE}); }
+  TRIGGER { expect_code("clCreateBuffer", allocate(gpu, allocation_limit(gpu) + 1), {CL_INVALID_BUFFER_SIZE}); }
+}
+
+// Boost.Compute skips its test of this error on Apple's driver, which gives none.
+PROBE({.id = "limits.allocation-above-maximum-before-3-0",
+       .kind = Kind::portability,
+       .summary = "A device older than OpenCL 3.0 also refuses a buffer above CL_DEVICE_MAX_MEM_ALLOC_SIZE",
+       .spec = api_spec("clCreateBuffer"),
+       .rule = "Through OpenCL 2.2 a driver may give CL_INVALID_BUFFER_SIZE for such a size, but need not.",
+       .risky = true}) {
+  skip_unless(gpu.version() < Version{3, 0}, "limits.allocation-above-maximum asks this of later devices");
+  CONTROL { expect_success("clCreateBuffer of 1 MiB", allocate(gpu, 1 << 20)); }
+  TRIGGER { expect_code("clCreateBuffer", allocate(gpu, allocation_limit(gpu) + 1), {CL_INVALID_BUFFER_SIZE}); }
+}
+
+// Programs size their largest buffer from this limit. Clover segfaulted on 1 GiB on a Radeon, and hashcat caps its
+// buffers on Apple's driver, which aborts above 2 GiB.
+PROBE({.id = "limits.allocation-at-maximum",
+       .kind = Kind::portability,
+       .summary = "A buffer of exactly CL_DEVICE_MAX_MEM_ALLOC_SIZE can be used from its first element to its last",
+       .spec = api_spec("CL_DEVICE_MAX_MEM_ALLOC_SIZE"),
+       .rule = "The size is valid, but the memory is not promised: any allocation may fail with an error code.",
+       .reports = {"https://github.com/llvm/llvm-project/issues/55696"},
+       .needs = {with_full_profile},
+       .workaround = "Keep each buffer to half the limit, and to 1 GiB.",
+       .risky = true,
+       .exclusive = true}) {
+  CONTROL { expect_ends_usable(gpu, 1 << 20); }
+  TRIGGER { expect_ends_usable(gpu, allocation_limit(gpu)); }
+  WORKAROUND { expect_ends_usable(gpu, std::min(allocation_limit(gpu) / 2, gibibyte)); }
+}
+
+// A ViennaCL user's matrix gave CL_INVALID_BUFFER_SIZE on a GeForce 9400M, whose whole memory was 256 MiB.
+PROBE({.id = "limits.large-matrix",
+       .kind = Kind::portability,
+       .summary = "A 10000x10000 matrix of floats fits in one buffer",
+       .spec = api_spec("CL_DEVICE_MAX_MEM_ALLOC_SIZE"),
+       .rule = "The limit may be far below these 400 MB, and a larger buffer is refused.",
+       .reports = {"viennacl-support list, \"my recent viennacl troubles\", 2010"},
+       .needs = {with_full_profile},
+       .workaround =
+           "Split the matrix into bands of rows that fit CL_DEVICE_MAX_MEM_ALLOC_SIZE, and take one at a time."}) {
+  constexpr cl_ulong rows = 10000, row_bytes = 10000 * sizeof(cl_float);
+  CONTROL { expect_ends_usable(gpu, row_bytes); }
+  TRIGGER {
+    note(text("the limit is ", allocation_limit(gpu), " bytes"));
+    expect_ends_usable(gpu, rows * row_bytes);
+  }
+  WORKAROUND {
+    const cl_ulong band = std::max<cl_ulong>(1, allocation_limit(gpu) / row_bytes);
+    for (cl_ulong row = 0; row < rows; row += band) expect_ends_usable(gpu, std::min(band, rows - row) * row_bytes);
+  }
+}
+
+// Offsets held in 32 bits wrap without an error. Intel's Arc GPUs gave nonsense for buffers above 4 GiB.
+PROBE({.id = "limits.offsets-above-4-gib",
+       .summary = "Kernels and reads agree on the elements that lie 2 GiB and 4 GiB into a buffer",
+       .spec = api_spec("clEnqueueReadBuffer"),
+       .rule = "Every byte of a buffer can be addressed, and offsets are size_t.",
+       .reports = {"https://github.com/intel/compute-runtime/issues/627"},
+       .needs = {with_full_profile, with_allocations_of(4 * gibibyte + 4096)},
+       .workaround = "Split the data into buffers of less than 2 GiB.",
+       .risky = true,
+       .exclusive = true}) {
+  constexpr cl_ulong per_gib = gibibyte / sizeof(cl_uint);
+  CONTROL { expect_ends_usable(gpu, 1 << 20); }
+  TRIGGER {
+    skip_if_exhausted([&] { expect_places_usable(gpu, 4 * per_gib + 1024, {5, 2 * per_gib + 5, 4 * per_gib + 5}); });
+  }
+  WORKAROUND {
+    for (int piece = 0; piece < 4; ++piece) expect_ends_usable(gpu, gibibyte + 1024);
+  }
+}
+
+// On NVIDIA's Pascal GPUs such a fill hung, and on Volta it spoiled the next call. PyOpenCL fills with a kernel there.
+PROBE({.id = "limits.fill-of-2-gib",
+       .summary = "clEnqueueFillBuffer fills 2 GiB in one call",
+       .spec = api_spec("clEnqueueFillBuffer"),
+       .rule = "Any size that lies within the buffer, and is a multiple of the pattern's, is filled.",
+       .reports = {"https://github.com/inducer/pyopencl/issues/395"},
+       .needs = {with_opencl(1, 2), with_allocations_of(2 * gibibyte)},
+       .workaround = "Fill with a kernel.",
+       .risky = true,
+       .exclusive = true}) {
+  constexpr cl_uint mark = 0x5eed5eed;
+  const cl_ulong bytes = part == Part::control ? 4096 : 2 * gibibyte;
+  skip_if_exhausted([&] {
+    const cl::Buffer large(gpu.context, CL_MEM_READ_WRITE, bytes);
+    if (part == Part::workaround) {
+      const auto fill = gpu.kernel("kernel void k(global uint16* out, uint mark) { out[get_global_id(0)] = mark; }");
+      gpu.launch(fill, bytes / sizeof(cl_uint16), cl::NullRange, large, mark);
+    } else {
+      gpu.queue.enqueueFillBuffer(large, cl_uint4{{mark, mark, mark, mark}}, 0, bytes);
+    }
+    const cl_ulong last = bytes / sizeof mark - 1;
+    for (const cl_ulong place : {cl_ulong{0}, last / 2, last}) {
+      expect_equal(text("element ", place), element_of(gpu, large, place), mark);
+    }
+  });
 }
 
 }  // namespace clq

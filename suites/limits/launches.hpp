@@ -1,0 +1,80 @@
+// Launches whose only job is to show whether a range was accepted, and whether all of it ran.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "probe.hpp"
+
+namespace clq {
+
+// Each work-item adds one to an element of its own.
+inline cl::Kernel tally_kernel(const Gpu& gpu) { return gpu.kernel(kernel_file("limits/tally.cl")); }
+
+inline void expect_each_item_runs(const Gpu& gpu, const cl::Kernel& tally, const cl::NDRange& global,
+                                  const cl::NDRange& local) {
+  size_t items = 1;
+  for (size_t axis = 0; axis < global.dimensions(); ++axis) items *= global.get()[axis];
+  const auto runs = gpu.run(tally, std::vector<cl_int>(items), global, local);
+  expect_values("the runs of item", runs, std::vector<cl_int>(items, 1));
+}
+
+// A range that the bindings could not express. An empty list is passed as a null pointer.
+struct RawRange {
+  cl_uint dimensions = 1;
+  std::vector<size_t> offset, global, local;
+};
+
+struct RawLaunch {
+  cl_int code = CL_SUCCESS;
+  bool ran = false;
+};
+
+// Its ids index nothing, so a driver that wrongly accepts a range still stays inside the buffer.
+inline cl::Kernel rangeless_kernel(const Gpu& gpu) {
+  return gpu.kernel("kernel void k(global int* out) { *out += 1; }");
+}
+
+inline RawLaunch launch_raw(const Gpu& gpu, cl::Kernel rangeless, const RawRange& range) {
+  const auto or_null = [](const std::vector<size_t>& list) { return list.empty() ? nullptr : list.data(); };
+  const cl::Buffer out = gpu.buffer<cl_int>({0});
+  rangeless.setArg(0, out);
+  const cl_int code = clEnqueueNDRangeKernel(gpu.queue(), rangeless(), range.dimensions, or_null(range.offset),
+                                             or_null(range.global), or_null(range.local), 0, nullptr, nullptr);
+  return {code, gpu.read<cl_int>(out)[0] != 0};
+}
+
+inline void expect_raw_launch_runs(const Gpu& gpu, const cl::Kernel& rangeless) {
+  const RawLaunch launch = launch_raw(gpu, rangeless, {.global = {1}});
+  expect_success("a launch of one item", launch.code);
+  expect(launch.ran, "one item to run", "none");
+}
+
+inline size_t total_group_limit(const Gpu& gpu, const cl::Kernel& kernel) {
+  return kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(gpu.device);
+}
+
+inline std::vector<size_t> item_limits(const Gpu& gpu) {
+  return gpu.info<std::vector<size_t>>(CL_DEVICE_MAX_WORK_ITEM_SIZES);
+}
+
+// A range of three dimensions that is `size` long on one axis, and one item wide on the others.
+inline cl::NDRange line_along(size_t axis, size_t size) {
+  return {axis == 0 ? size : 1, axis == 1 ? size : 1, axis == 2 ? size : 1};
+}
+
+// Any call may run out of memory, so a conformance probe has no verdict when one does.
+inline void skip_if_exhausted(const std::function<void()>& calls) {
+  try {
+    calls();
+  } catch (const cl::Error& error) {
+    const cl_int code = error.err();
+    skip_unless(
+        code != CL_OUT_OF_RESOURCES && code != CL_OUT_OF_HOST_MEMORY && code != CL_MEM_OBJECT_ALLOCATION_FAILURE,
+        text(error.what(), " gave ", error_name(code), ", as it may"));
+    throw;
+  }
+}
+
+}  // namespace clq

@@ -1,0 +1,126 @@
+// Faults in the ranges that a launch accepts, and in what its work-items are told.
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "compiler.hpp"
+
+namespace faulty {
+namespace {
+
+// A list is empty where the caller passed a null pointer.
+struct Range {
+  cl_kernel kernel;
+  cl_uint dimensions;
+  std::vector<size_t> offset, global, local;
+
+  size_t group_items() const { return std::accumulate(local.begin(), local.end(), size_t{1}, std::multiplies()); }
+};
+
+// `inspect` may change the range, and refuses the launch by returning an error code.
+void inspect_ranges(const std::function<cl_int(Range&)>& inspect) {
+  wrap<&Api::clEnqueueNDRangeKernel>([=](auto& next, cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                         const size_t* offset, const size_t* global, const size_t* local,
+                                         auto... events) {
+    const auto copy = [&](const size_t* list) {
+      return list ? std::vector(list, list + std::min(dimensions, 3U)) : std::vector<size_t>();
+    };
+    const auto or_null = [](const std::vector<size_t>& list) { return list.empty() ? nullptr : list.data(); };
+    Range range{kernel, dimensions, copy(offset), copy(global), copy(local)};
+    if (const cl_int code = inspect(range)) return code;
+    return next(queue, kernel, range.dimensions, or_null(range.offset), or_null(range.global), or_null(range.local),
+                events...);
+  });
+}
+
+void edit_ranges(const std::function<void(Range&)>& edit) {
+  inspect_ranges([=](Range& range) {
+    edit(range);
+    return CL_SUCCESS;
+  });
+}
+
+void refuse_groups_above(size_t items, cl_int code = CL_INVALID_WORK_GROUP_SIZE) {
+  inspect_ranges([=](const Range& range) { return range.group_items() > items ? code : CL_SUCCESS; });
+}
+
+void claim_kernel_limit(size_t items) {
+  edit_answer<&Api::clGetKernelWorkGroupInfo, size_t>(CL_KERNEL_WORK_GROUP_SIZE,
+                                                      [=](size_t real) { return std::min(real, items); });
+}
+
+}  // namespace
+
+FAULT("groups-of-one-item") {
+  claim<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE, 1);
+  claim(CL_DEVICE_MAX_WORK_ITEM_SIZES, std::array<size_t, 3>{1, 1, 1});
+  claim_kernel_limit(1);
+  refuse_groups_above(1);
+  edit_ranges([](Range& range) {
+    if (range.local.empty()) range.local.assign(range.global.size(), 1);
+  });
+}
+
+FAULT("kernel-limit-of-448") {
+  claim_kernel_limit(448);
+  refuse_groups_above(448);
+}
+
+FAULT("kernel-limit-overstated") { refuse_groups_above(128); }
+
+FAULT("large-groups-exhaust-resources") { refuse_groups_above(128, CL_OUT_OF_RESOURCES); }
+
+// As on ROCm, the limit of a whole group is lowered and those of the axes are not.
+FAULT("group-limit-below-axis-limits") {
+  claim<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE, 256);
+  claim_kernel_limit(256);
+  refuse_groups_above(256);
+}
+
+FAULT("barriers-need-groups-of-one") {
+  const auto has_barrier = [](cl_kernel kernel) { return matches(source_of(kernel), R"(barrier\s*\()"); };
+  wrap<&Api::clGetKernelWorkGroupInfo>(
+      [=](auto& next, cl_kernel kernel, cl_device_id device, cl_uint query, auto... answer) {
+        if (query == CL_KERNEL_WORK_GROUP_SIZE && has_barrier(kernel)) return reply(bytes_of(size_t{1}), answer...);
+        return next(kernel, device, query, answer...);
+      });
+  inspect_ranges([=](const Range& range) {
+    return range.group_items() > 1 && has_barrier(range.kernel) ? CL_INVALID_WORK_GROUP_SIZE : CL_SUCCESS;
+  });
+}
+
+// The limits of one kind of GPU are passed on to the application, unreported.
+FAULT("hardware-grid-limits-leak") {
+  inspect_ranges([](Range& range) {
+    if (range.local.size() == 3 && range.local[2] > 64) return CL_INVALID_WORK_ITEM_SIZE;
+    for (size_t axis = 0; axis < std::min(range.global.size(), range.local.size()); ++axis) {
+      range.global[axis] = std::min(range.global[axis], 65535 * range.local[axis]);
+    }
+    return CL_SUCCESS;
+  });
+}
+
+FAULT("null-local-size-drops-remainder") {
+  edit_ranges([](Range& range) {
+    if (range.local.empty() && !range.global.empty() && range.global[0] > 64) range.global[0] -= range.global[0] % 64;
+  });
+}
+
+// The driver makes what it can of a range, and does not refuse it.
+FAULT("ranges-repaired") {
+  edit_ranges([](Range& range) {
+    range.dimensions = std::min(range.dimensions, 3U);
+    if (range.global.empty()) range.global.assign(std::max(range.dimensions, 1U), 1);
+    bool usable = range.group_items() > 0 && range.group_items() <= 4096;
+    for (size_t axis = 0; axis < range.global.size(); ++axis) {
+      range.global[axis] = std::max<size_t>(range.global[axis], 1);
+      usable = usable && (range.local.empty() || range.global[axis] % range.local[axis] == 0);
+      if (!range.offset.empty() && range.offset[axis] > ~range.global[axis]) range.offset[axis] = 0;
+    }
+    if (!usable) range.local.assign(range.global.size(), 1);
+  });
+}
+
+FAULT("kernel-limit-not-enforced") { claim_kernel_limit(32); }
+
+}  // namespace faulty
