@@ -58,7 +58,7 @@ std::string column_text(const Matrix& matrix, const Device& device, const std::v
   std::vector<std::string> tally;
   tally.reserve(counts.size());
   for (const auto& [status, count] : counts) tally.push_back(fmt::format("{} {}", count, name_of(status)));
-  const std::string title = fmt::format("{} {} on {}{}", identify(device).title, device.driver_version, device.name,
+  const std::string title = fmt::format("{} {} on {}{}", identify(device).title, identify(device).version.text, device.name,
                                         device.emulated ? " [emulated]" : "");
   return fmt::format("\n{}\n  {}\n{}{}", one_line(title), fmt::join(tally, ", "),
                      baselines ? baseline_line(device, *baselines) : "", cells);

@@ -64,14 +64,17 @@ std::string joined(const std::vector<Candidate>& candidates) {
   return text;
 }
 
-std::string includes_of(const std::vector<Candidate>& candidates, std::string_view frame) {
-  std::set<std::string> lines;
+std::string includes_of(const std::vector<Candidate>& candidates, const Candidate& probe, std::string_view frame) {
+  constexpr std::string_view from_bindings =
+      "<array> <cstring> <functional> <iterator> <limits> <memory> <mutex> <string> <utility> <vector>";
+  std::set<std::string> lines(probe.system_includes.begin(), probe.system_includes.end());
   for (const auto& candidate : candidates) {
     if (candidate.needed) lines.insert(candidate.system_includes.begin(), candidate.system_includes.end());
   }
   std::string text;
   for (const auto& line : lines) {
-    if (frame.find(line) == std::string::npos) text += line + "\n";
+    const std::string header = line.substr(line.find('<'));
+    if (frame.find(header) == frame.npos && from_bindings.find(header) == frame.npos) text += line + "\n";
   }
   return text;
 }
@@ -96,10 +99,11 @@ std::string standalone_program(const ProbeId& id) {
   std::vector<Candidate> candidates;
   gather(embedded_sources().find(described->second.file)->first, seen, candidates);
 
-  const Definition definition = std::find_if(candidates.begin(), candidates.end(), [&](const Candidate& candidate) {
-                                  const auto probe = as_probe(candidate.definition);
-                                  return probe && probe->id == id;
-                                })->definition;
+  const Candidate& own = *std::find_if(candidates.begin(), candidates.end(), [&](const Candidate& candidate) {
+    const auto probe = as_probe(candidate.definition);
+    return probe && probe->id == id;
+  });
+  const Definition& definition = own.definition;
   const ProbeCode probe = *as_probe(definition);
   const auto declares = [&](std::string_view text) { return probe.declaration.bare.find(text) != std::string::npos; };
   const Code needs =
@@ -117,7 +121,7 @@ std::string standalone_program(const ProbeId& id) {
   fill("@probe@", definition.comment + "void probe(Gpu& gpu, Part part) " + probe.body.text);
 
   mark_needs(Code::of(program), candidates);
-  fill("@includes@\n", includes_of(candidates, program));
+  fill("@includes@\n", includes_of(candidates, own, program));
   fill("@declarations@", joined(candidates));
   return program + kernel_files_named_in(program);
 }
