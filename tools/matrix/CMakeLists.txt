@@ -1,2 +1,2 @@
 clq_apply_sanitizers()
-clq_library(matrix PUBLIC clq_model PRIVATE clq_support)
+clq_library(matrix PUBLIC clq_model clq_identity PRIVATE clq_support)

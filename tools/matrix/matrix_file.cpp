@@ -85,7 +85,9 @@ template <class Record>
 std::set<std::string_view> unique_ids(const std::vector<Record>& records, std::string_view key) {
   std::set<std::string_view> ids;
   for (const Record& record : records) {
-    if (record.id.text.empty()) throw ShapeError(fmt::format("{}[{}]: id: is empty", key, ids.size()));
+    if (record.id.text.empty() || record.id.text.size() > max_id_bytes) {
+      throw ShapeError(fmt::format("{}[{}]: id: must have 1 to {} bytes", key, ids.size(), max_id_bytes));
+    }
     if (!ids.insert(record.id.text).second) {
       throw ShapeError(fmt::format("{}[{}]: the id \"{}\" is used twice", key, ids.size(), record.id.text));
     }
@@ -124,6 +126,13 @@ void append_records(std::string& text, std::string_view key, const std::vector<R
 
 }  // namespace
 
+std::optional<std::string> excess_of_cells(const Matrix& matrix) {
+  const size_t devices = matrix.devices.size();
+  if (devices <= max_matrix_devices && devices * matrix.probes.size() <= max_matrix_cells) return std::nullopt;
+  return fmt::format("has {} devices by {} probes, and the limits are {} devices and {} cells", devices,
+                     matrix.probes.size(), max_matrix_devices, max_matrix_cells);
+}
+
 Matrix parse_matrix(std::string_view text, const std::string& name) {
   try {
     const Json json = parse_json(text);
@@ -134,6 +143,7 @@ Matrix parse_matrix(std::string_view text, const std::string& name) {
                   .results = read_records<Result>(json, "results")};
     if (json.contains("figures")) matrix.figures = read_records<Figure>(json, "figures");
     FieldReader(json).optional("missing_runners", matrix.missing_runners);
+    if (const auto excess = excess_of_cells(matrix)) throw ShapeError(*excess);
     check_references(matrix);
     return matrix;
   } catch (const ShapeError& error) {

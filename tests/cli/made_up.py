@@ -1,0 +1,116 @@
+"""Matrices made up for tests and benchmarks. No driver produced any result in them."""
+
+import json
+import random
+
+SUITES = ["build", "images", "queues", "limits", "simulation"]
+CPU, GPU = 2, 4
+PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z8AAAAMBAQDJ/pLvAAAAAElFTkSuQmCC"
+
+
+def run(label="runner", **fields):
+    return {
+        "id": f"run-{label}",
+        "label": label,
+        "suite_version": "0.1.0",
+        "date": "2026-01-02T03:04:05Z",
+        "os": "Some Linux",
+        "cpu": "Some CPU",
+        "loader": "Some loader",
+        "flags": [],
+        "complete": True,
+        **fields,
+    }
+
+
+def probe(id, **fields):
+    return {
+        "id": id,
+        "suite": id.split(".")[0],
+        "kind": "conformance",
+        "summary": f"What {id} asks for holds",
+        "spec": "https://example.org/spec#section",
+        "reports": [],
+        "workaround": "Do it another way.",
+        **fields,
+    }
+
+
+def pocl(version, name="cpu-haswell-Some CPU", **fields):
+    return {
+        "id": f"pocl-{version}",
+        "platform": "Portable Computing Language",
+        "platform_version": f"OpenCL 3.0 PoCL {version} Linux",
+        "name": name,
+        "driver_version": version,
+        "emulated": False,
+        "info": {"CL_DEVICE_TYPE": CPU},
+        **fields,
+    }
+
+
+def nvidia(version, name="Some GPU", **fields):
+    return {
+        "id": f"nvidia-{version}-{name.lower().replace(' ', '-')}",
+        "platform": "NVIDIA CUDA",
+        "platform_version": "OpenCL 3.0 CUDA 12.4.89",
+        "name": name,
+        "driver_version": version,
+        "emulated": False,
+        "info": {"CL_DEVICE_TYPE": GPU},
+        **fields,
+    }
+
+
+def matrix(device, cells, label="runner", probes=(), **run_fields):
+    """One run on one device. `cells` maps a probe's id to its status, or to the fields of its result."""
+    the_run = run(label, **run_fields)
+    described = {entry["id"]: entry for entry in probes}
+    return {
+        "format": 1,
+        "runs": [the_run],
+        "probes": [described.get(id) or probe(id) for id in cells],
+        "devices": [device],
+        "results": [
+            {
+                "probe": id,
+                "device": device["id"],
+                "run": the_run["id"],
+                "detail": "",
+                "workaround": None,
+                "flaky": False,
+                "seconds": 0.25,
+                **({"status": cell} if isinstance(cell, str) else cell),
+            }
+            for id, cell in cells.items()
+        ],
+    }
+
+
+def fleet(devices, probes):
+    """A matrix for each runner, with ten releases for each model of device and about one finding in ten cells."""
+    chance = random.Random(1)
+    ids = [f"{SUITES[i % len(SUITES)]}.made-up-question-{i}" for i in range(probes)]
+
+    def cell():
+        if chance.random() > 0.1:
+            return {"status": chance.choice(["pass"] * 15 + ["skip"]), "seconds": chance.random()}
+        return {
+            "status": chance.choice(["quirk", "fail", "fail", "crash", "timeout"]),
+            "detail": f"out[{chance.randrange(4096)}]: expected {chance.random()}, observed {chance.random()}",
+            "workaround": chance.choice(["works", "works", "fails", None]),
+        }
+
+    for i in range(devices):
+        device = nvidia(f"{500 + i % 10}.10.01", f"Made-up GPU {i // 10}")
+        yield matrix(device, {id: cell() for id in ids}, f"runner-{i}")
+
+
+def save(folder, matrices):
+    """Writes each matrix to a new file in the folder, and returns the paths."""
+    first = len(list(folder.glob("made-up-*.json")))
+    paths = []
+    for number, content in enumerate(matrices, first):
+        paths.append(folder / f"made-up-{number}.json")
+        paths[-1].write_text(json.dumps(content))
+    return paths

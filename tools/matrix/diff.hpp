@@ -1,0 +1,38 @@
+// What changed between two matrices, device by device.
+#pragma once
+
+#include "table.hpp"
+
+namespace clq {
+
+enum class Change { regressed, fixed, no_longer_run, changed, newly_run };
+constexpr auto spellings(Change) { return std::array{"regressed", "fixed", "no_longer_run", "changed", "newly_run"}; }
+
+struct CellChange {
+  Change change = Change::changed;
+  const Probe* probe = nullptr;
+  const Cell* before = nullptr;  // Never null: a probe that one matrix lacks has an empty cell.
+  const Cell* after = nullptr;
+};
+
+struct DevicePair {
+  const Column* before = nullptr;
+  const Column* after = nullptr;
+  std::vector<CellChange> changes;  // By kind of change, then by probe.
+};
+
+// Points into both tables.
+struct Diff {
+  std::vector<DevicePair> pairs;
+  std::vector<const Column*> gone_devices;
+  std::vector<const Column*> new_devices;
+  std::vector<DriverError> broken_drivers;  // Those that fail to list their devices in the new matrix alone.
+
+  size_t count(Change change) const;
+  bool has_regression() const { return count(Change::regressed) > 0 || !broken_drivers.empty(); }
+  bool has_lost_coverage() const { return count(Change::no_longer_run) > 0 || !gone_devices.empty(); }
+};
+
+Diff diff(const Table& before, const Table& after);
+
+}  // namespace clq

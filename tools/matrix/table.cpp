@@ -1,0 +1,195 @@
+#include "table.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "errors.hpp"
+#include "matrix_file.hpp"
+#include "text.hpp"
+
+namespace clq {
+namespace {
+
+// Zero is the gravest.
+std::ptrdiff_t rank_of(Status status) {
+  constexpr std::array order{Status::crash,   Status::timeout, Status::fail, Status::quirk,
+                             Status::blocked, Status::pass,    Status::skip};
+  return std::find(order.begin(), order.end(), status) - order.begin();
+}
+
+bool any_result(const Cell& cell, auto holds) {
+  return std::any_of(cell.results.begin(), cell.results.end(), [&](const Result* result) { return holds(*result); });
+}
+
+auto lineage_of(const Column& column) {
+  const std::string_view model = is_cpu(*column.device) ? std::string_view() : column.identity.model;
+  return std::tuple(column.device->emulated, std::string_view(column.identity.family.text), model);
+}
+
+void sort_columns(std::vector<Column>& columns) {
+  const auto key = [](const Column& column) {
+    const DriverIdentity& identity = column.identity;
+    return std::tuple_cat(std::tie(column.device->emulated, identity.vendor, identity.family.text),
+                          release_order(column), std::tie(identity.model, column.device->id.text));
+  };
+  std::sort(columns.begin(), columns.end(), [&](const Column& a, const Column& b) { return key(a) < key(b); });
+}
+
+// Names are repeated for each finding, so their length is bounded here.
+std::string short_name(std::string_view text) { return shorten(trim(one_line(text)), 100); }
+
+void name_columns(std::vector<Column>& columns) {
+  std::map<std::string, std::map<std::string, size_t>> uses;  // By driver and model.
+  for (Column& column : columns) {
+    const Device& device = *column.device;
+    column.driver = short_name(column.identity.title + " " + column.identity.version.text);
+    if (device.emulated) column.driver += " (emulated)";
+    // An emulated device has the real one's name, and its faults in its version.
+    column.model = short_name(device.emulated ? device.driver_version : column.identity.model);
+    ++uses[column.driver][column.model];
+  }
+  for (Column& column : columns) {
+    const auto& models = uses.at(column.driver);
+    const bool has_twin = models.at(column.model) > 1;
+    if (has_twin) column.model = one_line(column.device->id.text);
+    column.label = has_twin || models.size() > 1 ? column.driver + ", " + column.model : column.driver;
+  }
+}
+
+void sum_up(Column& column) {
+  Tally& tally = column.tally;
+  for (size_t row = 0; row < column.cells.size(); ++row) {
+    Cell& cell = column.cells[row];
+    std::stable_sort(cell.results.begin(), cell.results.end(),
+                     [](const Result* a, const Result* b) { return rank_of(a->status) < rank_of(b->status); });
+    const auto status = cell.status();
+    ++(status ? tally.by_status.at(static_cast<size_t>(*status)) : tally.not_run);
+    tally.conflicts += cell.has_conflict();
+    tally.baseline_differences += cell.differs_from_baseline();
+    if (!cell.has_finding()) continue;
+    ++tally.findings;
+    tally.worked_around += cell.workaround() == WorkaroundResult::works;
+    column.finding_rows.push_back(row);
+  }
+  const auto urgency = [&](size_t row) {
+    const Cell& cell = column.cells[row];
+    return std::tuple(!cell.differs_from_baseline(), rank_of(cell.results.front()->status), row);
+  };
+  std::sort(column.finding_rows.begin(), column.finding_rows.end(),
+            [&](size_t a, size_t b) { return urgency(a) < urgency(b); });
+}
+
+using Release = std::vector<Column*>;  // The columns of one lineage that have one version.
+using Series = std::vector<Release>;   // Oldest first.
+
+// By lineage, and by the vendor's scheme of version numbers.
+auto series_of(std::vector<Column>& columns) {
+  std::map<std::pair<decltype(lineage_of(columns[0])), int>, Series> all;
+  for (Column& column : columns) {
+    const DriverVersion& version = column.identity.version;
+    if (column.device->emulated || version.numbers.empty() || version.series == 0) continue;
+    Series& series = all[{lineage_of(column), version.series}];
+    if (series.empty() || std::is_lt(compare_releases(series.back().front()->identity, column.identity))) {
+      series.emplace_back();
+    }
+    series.back().push_back(&column);
+  }
+  return all;
+}
+
+// A release is bad if any of its columns has the finding, and good if one passes and none has it.
+void find_onsets(const Series& series, size_t row) {
+  Onset onset;
+  std::vector<Cell*> findings;  // Since the last good release.
+  size_t verdicts = 0;
+  const auto settle = [&] {
+    for (Cell* cell : findings) cell->onset = onset;
+    findings.clear();
+  };
+  for (const Release& release : series) {
+    const size_t earlier_findings = findings.size();
+    const Column* passing = nullptr;
+    for (Column* column : release) {
+      Cell& cell = column->cells[row];
+      if (cell.has_finding()) findings.push_back(&cell);
+      if (cell.is_clean_pass()) passing = column;
+    }
+    if (findings.size() > earlier_findings) {
+      ++verdicts;
+      if (!onset.first_bad) onset.first_bad = release.front();
+    } else if (passing) {
+      ++verdicts;
+      onset.fixed_in = passing;
+      settle();
+      onset = {.last_good = passing};
+    }
+  }
+  if (verdicts > 1) settle();
+}
+
+}  // namespace
+
+std::optional<Status> Cell::status() const {
+  return results.empty() ? std::nullopt : std::optional(results.front()->status);
+}
+
+bool Cell::has_finding() const { return !results.empty() && is_finding(results.front()->status); }
+
+bool Cell::has_conflict() const {
+  const auto saw = [&](WorkaroundResult outcome) {
+    return any_result(*this, [&](const Result& result) { return result.workaround == outcome; });
+  };
+  return results.size() > 1 && (results.front()->status != results.back()->status ||
+                                (saw(WorkaroundResult::works) && saw(WorkaroundResult::fails)));
+}
+
+bool Cell::is_flaky() const {
+  return any_result(*this, [](const Result& result) { return result.flaky; });
+}
+
+bool Cell::is_clean_pass() const { return status() == Status::pass && !is_flaky(); }
+
+bool Cell::differs_from_baseline() const {
+  return any_result(*this, [](const Result& result) { return result.baseline && is_difference(*result.baseline); });
+}
+
+std::optional<WorkaroundResult> Cell::workaround() const {
+  for (const auto outcome : {WorkaroundResult::fails, WorkaroundResult::works}) {
+    if (any_result(*this, [&](const Result& result) { return result.workaround == outcome; })) return outcome;
+  }
+  return std::nullopt;
+}
+
+bool same_lineage(const Column& a, const Column& b) { return lineage_of(a) == lineage_of(b); }
+
+Table::Table(const Matrix& matrix) : matrix_(matrix) {
+  if (const auto excess = excess_of_cells(matrix)) throw InputError("the matrix " + *excess);
+  for (const Run& run : matrix.runs) runs_[run.id] = &run;
+
+  for (const Probe& probe : matrix.probes) rows_.push_back(&probe);
+  std::sort(rows_.begin(), rows_.end(),
+            [](const Probe* a, const Probe* b) { return std::tie(a->suite, a->id) < std::tie(b->suite, b->id); });
+  for (size_t row = 0; row < rows_.size(); ++row) row_indices_[rows_[row]->id] = row;
+
+  for (const Device& device : matrix.devices) {
+    columns_.push_back({.device = &device, .identity = identify(device), .cells = std::vector<Cell>(rows_.size())});
+  }
+  sort_columns(columns_);
+  name_columns(columns_);
+  for (size_t index = 0; index < columns_.size(); ++index) column_indices_[columns_[index].device->id] = index;
+
+  for (const Result& result : matrix.results) {
+    columns_[column_indices_.at(result.device)].cells[row_indices_.at(result.probe)].results.push_back(&result);
+  }
+  for (Column& column : columns_) sum_up(column);
+  for (const auto& [key, series] : series_of(columns_)) {
+    for (size_t row = 0; series.size() > 1 && row < rows_.size(); ++row) find_onsets(series, row);
+  }
+}
+
+std::optional<size_t> Table::row_of(const ProbeId& probe) const {
+  const auto found = row_indices_.find(probe);
+  return found == row_indices_.end() ? std::nullopt : std::optional(found->second);
+}
+
+}  // namespace clq

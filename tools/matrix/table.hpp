@@ -1,0 +1,96 @@
+// A matrix as its readers see it: a row for each probe, a column for each device, and what each cell comes to.
+#pragma once
+
+#include <array>
+#include <span>
+#include <tuple>
+
+#include "driver_identity.hpp"
+#include "model.hpp"
+
+namespace clq {
+
+struct Column;
+
+// Where a finding lies among the releases of its driver. All null unless the probe gave a verdict on two of them.
+struct Onset {
+  const Column* last_good = nullptr;  // Null if every earlier release has the finding.
+  const Column* first_bad = nullptr;
+  const Column* fixed_in = nullptr;
+};
+
+// What every run found for one probe on one device.
+struct Cell {
+  std::vector<const Result*> results;  // The gravest first. Empty if the probe was not run there.
+  Onset onset;
+
+  std::optional<Status> status() const;
+  bool has_finding() const;
+  bool has_conflict() const;  // Runs disagree on the status, or on whether the workaround works.
+  bool is_flaky() const;
+  bool is_clean_pass() const;
+  bool differs_from_baseline() const;
+  std::optional<WorkaroundResult> workaround() const;  // It works only if it never failed.
+};
+
+struct Tally {
+  std::array<size_t, spellings(Status{}).size()> by_status{};
+  size_t not_run = 0;
+  size_t findings = 0;
+  size_t worked_around = 0;
+  size_t conflicts = 0;
+  size_t baseline_differences = 0;
+
+  size_t count(Status status) const { return by_status.at(static_cast<size_t>(status)); }
+};
+
+struct Column {
+  const Device* device = nullptr;
+  DriverIdentity identity;
+  std::string driver;       // "PoCL 3.1", or "PoCL 3.1 (emulated)".
+  std::string model;        // What tells this column from others of that driver.
+  std::string label;        // The driver, with the model if it has several columns. No two are alike.
+  std::vector<Cell> cells;  // One for each row.
+  Tally tally;
+  std::vector<size_t> finding_rows;  // The most pressing first.
+};
+
+// Whether two columns show one kind of device under one driver, whatever its release. A CPU driver is the same on
+// any CPU, and an emulated column is never a real one's kin.
+bool same_lineage(const Column& a, const Column& b);
+
+// Sorts the releases of one driver, the oldest first.
+inline auto release_order(const Column& column) {
+  const DriverVersion& version = column.identity.version;
+  return std::tuple<int, const std::vector<std::uint64_t>&, bool>(version.series, version.numbers, !version.preview);
+}
+
+constexpr bool is_difference(Standing standing) { return standing != Standing::known && standing != Standing::flaky; }
+
+// Points into the matrix, which must outlive it.
+class Table {
+ public:
+  // Throws InputError past the limit of cells.
+  explicit Table(const Matrix& matrix);
+  explicit Table(Matrix&&) = delete;
+  Table(const Table&) = delete;
+  Table& operator=(const Table&) = delete;
+
+  const Matrix& matrix() const { return matrix_; }
+  std::span<const Probe* const> rows() const { return rows_; }  // By suite and id.
+  std::span<const Column> columns() const { return columns_; }  // By vendor, driver and release; emulated ones last.
+
+  std::optional<size_t> row_of(const ProbeId& probe) const;
+  const Column& column_of(const DeviceId& device) const { return columns_[column_indices_.at(device)]; }
+  const Run& run(const RunId& id) const { return *runs_.at(id); }
+
+ private:
+  const Matrix& matrix_;
+  std::vector<const Probe*> rows_;
+  std::vector<Column> columns_;
+  std::map<ProbeId, size_t> row_indices_;
+  std::map<DeviceId, size_t> column_indices_;
+  std::map<RunId, const Run*> runs_;
+};
+
+}  // namespace clq

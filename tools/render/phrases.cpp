@@ -1,0 +1,157 @@
+#include "phrases.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "text.hpp"
+
+namespace clq {
+namespace {
+
+void add_count(std::vector<std::string>& parts, size_t count, std::string_view what) {
+  if (count > 0) parts.push_back(fmt::format("{} {}", count, what));
+}
+
+void add_disagreements(std::vector<std::string>& parts, const Tally& tally) {
+  if (tally.conflicts > 0) parts.push_back(counted(tally.conflicts, "conflict"));
+  if (tally.baseline_differences > 0) parts.push_back(counted(tally.baseline_differences, "baseline difference"));
+}
+
+std::string three_digits(double value) {
+  const double size = std::abs(value);
+  return size >= 100 && size < 1e12 ? fmt::format("{:.0f}", value) : fmt::format("{:.3g}", value);
+}
+
+}  // namespace
+
+std::string counted(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
+  std::string text;
+  for (const std::string& part : parts) text.append(&part == parts.data() ? "" : separator).append(part);
+  return text;
+}
+
+std::vector<std::string> alerts_of(const Table& table) {
+  std::vector<std::string> alerts;
+  const auto add = [&](const std::string& text) { alerts.push_back(one_line(shorten(text, 1000))); };
+  for (const std::string& label : table.matrix().missing_runners) {
+    add(fmt::format("The runner {} is missing: it was expected and never reported.", label));
+  }
+  for (const Run& run : table.matrix().runs) {
+    if (!run.complete) add(fmt::format("The run {} is incomplete: it stopped before its last probe.", run_name(run)));
+    for (const DriverError& error : run.driver_errors) {
+      add(fmt::format("In the run {}, the driver {} listed no devices ({}): {}", run_name(run), error.driver,
+                      name_of(error.status), error.detail));
+    }
+    for (const std::string& problem : run.problems) add(fmt::format("In the run {}: {}", run_name(run), problem));
+  }
+  const auto ran = [](const Column& column) { return column.tally.findings + column.tally.count(Status::pass) > 0; };
+  if (std::none_of(table.columns().begin(), table.columns().end(), ran)) add("No probe gave a verdict on any device.");
+  return alerts;
+}
+
+std::string headline_of(const Table& table) {
+  Tally total;
+  size_t blocked = 0;
+  size_t emulated_columns = 0;
+  size_t emulated_findings = 0;
+  for (const Column& column : table.columns()) {
+    blocked += column.tally.count(Status::blocked);
+    total.not_run += column.tally.not_run;
+    total.conflicts += column.tally.conflicts;
+    total.baseline_differences += column.tally.baseline_differences;
+    if (column.device->emulated) {
+      ++emulated_columns;
+      emulated_findings += column.tally.findings;
+    } else {
+      total.findings += column.tally.findings;
+      total.worked_around += column.tally.worked_around;
+    }
+  }
+  const size_t real_columns = table.columns().size() - emulated_columns;
+  std::vector<std::string> subjects;
+  if (real_columns > 0)
+    subjects.push_back(fmt::format("{}: {}", counted(real_columns, "device"), findings_phrase(total)));
+  if (emulated_columns > 0) {
+    subjects.push_back(counted(emulated_columns, "emulated device") + ": " + counted(emulated_findings, "finding"));
+  }
+  if (subjects.empty()) subjects.emplace_back("no device");
+
+  std::vector<std::string> cautions;
+  add_count(cautions, blocked, "blocked");
+  add_count(cautions, total.not_run, "not run");
+  add_disagreements(cautions, total);
+  return fmt::format("{} on {}.{}", counted(table.rows().size(), "probe"), joined(subjects, ". On "),
+                     cautions.empty() ? "" : " Also " + joined(cautions) + ".");
+}
+
+std::string findings_phrase(const Tally& tally) {
+  if (tally.findings == 0) return "no findings";
+  return fmt::format("{}, {} with a working workaround", counted(tally.findings, "finding"), tally.worked_around);
+}
+
+std::string remainder_phrase(const Tally& tally) {
+  std::vector<std::string> parts{fmt::format("{} pass", tally.count(Status::pass))};
+  add_count(parts, tally.count(Status::skip), "skip");
+  add_count(parts, tally.count(Status::blocked), "blocked");
+  add_count(parts, tally.not_run, "not run");
+  add_disagreements(parts, tally);
+  return joined(parts);
+}
+
+std::string_view status_word(const Cell& cell) {
+  const auto status = cell.status();
+  return status ? name_of(*status) : "not run";
+}
+
+std::vector<std::string> marks_of(const Cell& cell) {
+  std::set<std::string_view> other_statuses;
+  std::set<std::string_view> standings;
+  bool inherited = false;
+  for (const Result* result : cell.results) {
+    if (result->status != cell.status()) other_statuses.insert(name_of(result->status));
+    if (result->baseline) standings.insert(name_of(*result->baseline));
+    inherited |= result->inherited;
+  }
+  std::vector<std::string> marks;
+  if (const auto workaround = cell.workaround()) marks.push_back(fmt::format("workaround {}", name_of(*workaround)));
+  if (cell.has_conflict()) {
+    marks.push_back(other_statuses.empty()
+                        ? "conflict over the workaround"
+                        : "conflict with " + joined({other_statuses.begin(), other_statuses.end()}, " and "));
+  }
+  if (cell.is_flaky()) marks.emplace_back("flaky");
+  if (inherited) marks.emplace_back("inherited");
+  for (const auto standing : standings) marks.push_back(fmt::format("baseline: {}", standing));
+  return marks;
+}
+
+std::string verdict_of(const Cell& cell) {
+  const auto marks = marks_of(cell);
+  return std::string(status_word(cell)) + (marks.empty() ? "" : " (" + joined(marks) + ")");
+}
+
+std::string onset_phrase(const Onset& onset) {
+  if (!onset.first_bad) return "";
+  const auto version = [](const Column* column) { return shorten(one_line(column->identity.version.text), 40); };
+  std::string phrase =
+      onset.last_good ? fmt::format("last good {}, first bad {}", version(onset.last_good), version(onset.first_bad))
+                      : fmt::format("first bad {}, the earliest tested", version(onset.first_bad));
+  if (onset.fixed_in) phrase += ", fixed in " + version(onset.fixed_in);
+  return phrase;
+}
+
+std::string figure_phrase(const Figure& figure) {
+  return fmt::format("{} {} ({} to {})", three_digits(figure.median), shorten(figure.unit, 40),
+                     three_digits(figure.low), three_digits(figure.high));
+}
+
+std::string run_name(const Run& run) { return shorten(run.label.empty() ? run.id.text : run.label, 100); }
+
+}  // namespace clq
