@@ -9,5 +9,6 @@ namespace clq {
 
 // Each adds its commands, which leave their exit code in `result` when they are chosen.
 void add_running_commands(CLI::App& app, ExitCode& result);
+void add_matrix_commands(CLI::App& app, ExitCode& result);
 
 }  // namespace clq

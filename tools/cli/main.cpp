@@ -15,6 +15,7 @@ ExitCode run_command_line(int argc, char** argv) {
   app.require_subcommand(0, 1);
   ExitCode result = ExitCode::done;
   add_running_commands(app, result);
+  add_matrix_commands(app, result);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {

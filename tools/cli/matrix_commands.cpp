@@ -1,0 +1,133 @@
+// The commands that work on matrices alone, and load no driver.
+#include <fmt/format.h>
+
+#include "arguments.hpp"
+#include "bug_report.hpp"
+#include "diff_output.hpp"
+#include "files.hpp"
+#include "matrix_file.hpp"
+#include "merge.hpp"
+#include "outputs.hpp"
+#include "phrases.hpp"
+#include "probe_source.hpp"
+#include "text.hpp"
+
+namespace clq {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* matrix_help = "A matrix.json, or its folder";
+
+struct MergeOptions {
+  std::vector<std::string> files;
+  std::vector<std::string> expected_labels;
+  std::string out;
+};
+
+ExitCode merge_command(const MergeOptions& options) {
+  // With --expect, having no matrix at all is the news: every runner is missing.
+  if (options.files.empty() && options.expected_labels.empty()) throw InputError("merge needs at least one MATRIX");
+  std::vector<Matrix> matrices;
+  matrices.reserve(options.files.size());
+  for (const auto& file : options.files) matrices.push_back(read_matrix(file));
+  const Matrix merged = merge(std::move(matrices), options.expected_labels);
+  const Table table(merged);
+  write_outputs(table, options.out);
+
+  for (const std::string& alert : alerts_of(table)) fmt::print(stderr, "clquirks: {}\n", alert);
+  fmt::print("{}\nThe matrix is in {}\n", headline_of(table),
+             one_line((fs::path(options.out) / "matrix.html").string()));
+  return merged.missing_runners.empty() ? ExitCode::done : ExitCode::red;
+}
+
+struct DiffOptions {
+  std::string old_file;
+  std::string new_file;
+  bool as_json = false;
+  bool strict = false;
+};
+
+ExitCode diff_command(const DiffOptions& options) {
+  const Matrix old_matrix = read_matrix(options.old_file);
+  const Matrix new_matrix = read_matrix(options.new_file);
+  const Table before(old_matrix);
+  const Table after(new_matrix);
+  const Diff found = diff(before, after);
+  const auto alerts = alerts_of(after);
+  fmt::print("{}", options.as_json ? diff_json(found, alerts) : diff_text(found, alerts));
+
+  if (found.has_regression()) return ExitCode::red;
+  if (found.pairs.empty()) {
+    throw InputError(
+        fmt::format("{} and {} have no device in common, so nothing was compared", options.old_file, options.new_file));
+  }
+  return options.strict && (found.has_lost_coverage() || !alerts.empty()) ? ExitCode::red : ExitCode::done;
+}
+
+struct ReportOptions {
+  std::string file;
+  ProbeId probe;
+  std::string device;
+  std::string out;
+};
+
+ExitCode report_command(const ReportOptions& options) {
+  const Matrix matrix = read_matrix(options.file);
+  const Table table(matrix);
+  const Finding finding = choose_finding(table, options.probe, options.device);
+  const fs::path report = fs::path(options.out) / "report.md";
+  const fs::path program = fs::path(options.out) / "repro.cpp";
+  // Nothing of the matrix goes into the program, which its reader will compile and run.
+  replace_files({{report, bug_report(table, finding)}, {program, standalone_program(options.probe)}});
+
+  fmt::print("{} on {}: {}\nWrote {} and {}\n", options.probe.text, finding.column->label,
+             verdict_of(finding.column->cells[finding.row]), one_line(report.string()), one_line(program.string()));
+  if (finding.column->device->emulated) fmt::print(stderr, "clquirks: this result is emulated; send it to no vendor\n");
+  return ExitCode::done;
+}
+
+void add_out(CLI::App* command, std::string& folder, const std::string& help) {
+  const auto named = [](const std::string& name) { return name.empty() ? "the folder's name is empty" : ""; };
+  command->add_option("--out", folder, help)->type_name("DIR")->required()->check(named);
+}
+
+void add_merge(CLI::App& app, ExitCode& result) {
+  static MergeOptions options;
+  auto* command = app.add_subcommand("merge", "Join the matrices of many runners, shards and versions");
+  command->add_option("MATRIX", options.files, matrix_help);
+  command->add_option("--expect", options.expected_labels, "Exit with 1 unless a run has this label")
+      ->type_name("LABEL")
+      ->allow_extra_args(false);
+  add_out(command, options.out, "The folder for the four output files");
+  command->callback([&] { result = merge_command(options); });
+}
+
+void add_diff(CLI::App& app, ExitCode& result) {
+  static DiffOptions options;
+  auto* command =
+      app.add_subcommand("diff", "List what regressed, was fixed or is no longer run; exit with 1 on a regression");
+  command->add_option("OLD", options.old_file, matrix_help)->required();
+  command->add_option("NEW", options.new_file, matrix_help)->required();
+  command->add_flag("--json", options.as_json, "Print the changes as JSON");
+  command->add_flag("--strict", options.strict, "Also exit with 1 if anything is no longer run, or NEW has a warning");
+  command->callback([&] { result = diff_command(options); });
+}
+
+void add_report(CLI::App& app, ExitCode& result) {
+  static ReportOptions options;
+  auto* command = app.add_subcommand("report", "Write a finding's bug report, and a program that reproduces it");
+  command->add_option("MATRIX", options.file, matrix_help)->required();
+  command->add_option("--probe", options.probe.text, "The probe that has the finding")->type_name("ID")->required();
+  command->add_option("--device", options.device, "Text in the device's id or names, if several have the finding");
+  add_out(command, options.out, "The folder for report.md and repro.cpp");
+  command->callback([&] { result = report_command(options); });
+}
+
+}  // namespace
+
+void add_matrix_commands(CLI::App& app, ExitCode& result) {
+  for (const auto add : {add_merge, add_diff, add_report}) add(app, result);
+}
+
+}  // namespace clq
