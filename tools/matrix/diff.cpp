@@ -57,13 +57,14 @@ std::vector<CellChange> changes_in(const DevicePair& pair, const Table& before, 
 
 // Of the old columns in a new one's lineage: the same model before another, then one that has no partner yet, then
 // the nearest release at or before the new one, else the nearest after it.
-const Column* best_partner(const Column& column, const Table& before, const std::set<const Column*>& taken) {
-  const auto fitness = [&](const Column& old) {
+const TableColumn* best_partner(const TableColumn& column, const Table& before,
+                                const std::set<const TableColumn*>& taken) {
+  const auto fitness = [&](const TableColumn& old) {
     return std::tuple(old.identity.model == column.identity.model, !taken.contains(&old),
                       release_order(old) <= release_order(column));
   };
-  const Column* best = nullptr;
-  for (const Column& old : before.columns()) {
+  const TableColumn* best = nullptr;
+  for (const TableColumn& old : before.columns()) {
     if (!same_lineage(old, column)) continue;
     // Columns are in order of release, so a later one is nearer until it passes the new one's.
     const bool nearer =
@@ -74,33 +75,33 @@ const Column* best_partner(const Column& column, const Table& before, const std:
 }
 
 // A partner for each new column, or null. The surest matches are made first, so that a looser one cannot take them.
-std::vector<const Column*> partners_of(const Table& before, const Table& after) {
-  std::vector<const Column*> partners(after.columns().size());
-  std::set<const Column*> taken;
+std::vector<const TableColumn*> partners_of(const Table& before, const Table& after) {
+  std::vector<const TableColumn*> partners(after.columns().size());
+  std::set<const TableColumn*> taken;
   const auto match = [&](auto choose) {
     for (size_t i = 0; i < partners.size(); ++i) {
       if (!partners[i]) partners[i] = choose(after.columns()[i]);
       if (partners[i]) taken.insert(partners[i]);
     }
   };
-  std::map<DeviceId, const Column*> by_id;
-  for (const Column& old : before.columns()) by_id[old.device->id] = &old;
-  match([&](const Column& column) {
+  std::map<DeviceId, const TableColumn*> by_id;
+  for (const TableColumn& old : before.columns()) by_id[old.device->id] = &old;
+  match([&](const TableColumn& column) {
     const auto found = by_id.find(column.device->id);
     return found != by_id.end() && found->second->device->emulated == column.device->emulated ? found->second : nullptr;
   });
-  match([&](const Column& column) -> const Column* {
-    const auto found = std::find_if(before.columns().begin(), before.columns().end(), [&](const Column& old) {
+  match([&](const TableColumn& column) -> const TableColumn* {
+    const auto found = std::find_if(before.columns().begin(), before.columns().end(), [&](const TableColumn& old) {
       return same_lineage(old, column) && old.identity.model == column.identity.model && old.driver == column.driver &&
              !taken.contains(&old);
     });
     return found == before.columns().end() ? nullptr : &*found;
   });
-  match([&](const Column& column) {
-    const Column* best = best_partner(column, before, taken);
+  match([&](const TableColumn& column) {
+    const TableColumn* best = best_partner(column, before, taken);
     return best && best->identity.model == column.identity.model ? best : nullptr;
   });
-  match([&](const Column& column) { return best_partner(column, before, taken); });
+  match([&](const TableColumn& column) { return best_partner(column, before, taken); });
   return partners;
 }
 
@@ -139,8 +140,8 @@ Diff diff(const Table& before, const Table& after) {
       found.new_devices.push_back(&after.columns()[i]);
     }
   }
-  const std::set<const Column*> paired(partners.begin(), partners.end());
-  for (const Column& old : before.columns()) {
+  const std::set<const TableColumn*> paired(partners.begin(), partners.end());
+  for (const TableColumn& old : before.columns()) {
     if (!paired.contains(&old)) found.gone_devices.push_back(&old);
   }
   return found;

@@ -16,16 +16,16 @@ struct CellChange {
 };
 
 struct DevicePair {
-  const Column* before = nullptr;
-  const Column* after = nullptr;
+  const TableColumn* before = nullptr;
+  const TableColumn* after = nullptr;
   std::vector<CellChange> changes;  // By kind of change, then by probe.
 };
 
 // Points into both tables.
 struct Diff {
   std::vector<DevicePair> pairs;
-  std::vector<const Column*> gone_devices;
-  std::vector<const Column*> new_devices;
+  std::vector<const TableColumn*> gone_devices;
+  std::vector<const TableColumn*> new_devices;
   std::vector<DriverError> broken_drivers;  // Those that fail to list their devices in the new matrix alone.
 
   size_t count(Change change) const;

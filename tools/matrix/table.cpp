@@ -21,26 +21,27 @@ bool any_result(const Cell& cell, auto holds) {
   return std::any_of(cell.results.begin(), cell.results.end(), [&](const Result* result) { return holds(*result); });
 }
 
-auto lineage_of(const Column& column) {
+auto lineage_of(const TableColumn& column) {
   const std::string_view model = is_cpu(*column.device) ? std::string_view() : column.identity.model;
   return std::tuple(column.device->emulated, std::string_view(column.identity.family.text), model);
 }
 
-void sort_columns(std::vector<Column>& columns) {
-  const auto key = [](const Column& column) {
+void sort_columns(std::vector<TableColumn>& columns) {
+  const auto key = [](const TableColumn& column) {
     const DriverIdentity& identity = column.identity;
     return std::tuple_cat(std::tie(column.device->emulated, identity.vendor, identity.family.text),
                           release_order(column), std::tie(identity.model, column.device->id.text));
   };
-  std::sort(columns.begin(), columns.end(), [&](const Column& a, const Column& b) { return key(a) < key(b); });
+  std::sort(columns.begin(), columns.end(),
+            [&](const TableColumn& a, const TableColumn& b) { return key(a) < key(b); });
 }
 
 // Names are repeated for each finding, so their length is bounded here.
 std::string short_name(std::string_view text) { return shorten(trim(one_line(text)), 100); }
 
-void name_columns(std::vector<Column>& columns) {
+void name_columns(std::vector<TableColumn>& columns) {
   std::map<std::string, std::map<std::string, size_t>> uses;  // By driver and model.
-  for (Column& column : columns) {
+  for (TableColumn& column : columns) {
     const Device& device = *column.device;
     column.driver = short_name(column.identity.title + " " + column.identity.version.text);
     if (device.emulated) column.driver += " (emulated)";
@@ -48,7 +49,7 @@ void name_columns(std::vector<Column>& columns) {
     column.model = short_name(device.emulated ? device.driver_version : column.identity.model);
     ++uses[column.driver][column.model];
   }
-  for (Column& column : columns) {
+  for (TableColumn& column : columns) {
     const auto& models = uses.at(column.driver);
     const bool has_twin = models.at(column.model) > 1;
     if (has_twin) column.model = one_line(column.device->id.text);
@@ -56,7 +57,7 @@ void name_columns(std::vector<Column>& columns) {
   }
 }
 
-void sum_up(Column& column) {
+void sum_up(TableColumn& column) {
   Tally& tally = column.tally;
   for (size_t row = 0; row < column.cells.size(); ++row) {
     Cell& cell = column.cells[row];
@@ -79,13 +80,13 @@ void sum_up(Column& column) {
             [&](size_t a, size_t b) { return urgency(a) < urgency(b); });
 }
 
-using Release = std::vector<Column*>;  // The columns of one lineage that have one version.
-using Series = std::vector<Release>;   // Oldest first.
+using Release = std::vector<TableColumn*>;  // The columns of one lineage that have one version.
+using Series = std::vector<Release>;        // Oldest first.
 
 // By lineage, and by the vendor's scheme of version numbers.
-auto series_of(std::vector<Column>& columns) {
+auto series_of(std::vector<TableColumn>& columns) {
   std::map<std::pair<decltype(lineage_of(columns[0])), int>, Series> all;
-  for (Column& column : columns) {
+  for (TableColumn& column : columns) {
     const DriverVersion& version = column.identity.version;
     if (column.device->emulated || version.numbers.empty() || version.series == 0) continue;
     Series& series = all[{lineage_of(column), version.series}];
@@ -108,8 +109,8 @@ void find_onsets(const Series& series, size_t row) {
   };
   for (const Release& release : series) {
     const size_t earlier_findings = findings.size();
-    const Column* passing = nullptr;
-    for (Column* column : release) {
+    const TableColumn* passing = nullptr;
+    for (TableColumn* column : release) {
       Cell& cell = column->cells[row];
       if (cell.has_finding()) findings.push_back(&cell);
       if (cell.is_clean_pass()) passing = column;
@@ -160,7 +161,7 @@ std::optional<WorkaroundResult> Cell::workaround() const {
   return std::nullopt;
 }
 
-bool same_lineage(const Column& a, const Column& b) { return lineage_of(a) == lineage_of(b); }
+bool same_lineage(const TableColumn& a, const TableColumn& b) { return lineage_of(a) == lineage_of(b); }
 
 Table::Table(const Matrix& matrix) : matrix_(matrix) {
   if (const auto excess = excess_of_cells(matrix)) throw InputError("the matrix " + *excess);
@@ -181,7 +182,7 @@ Table::Table(const Matrix& matrix) : matrix_(matrix) {
   for (const Result& result : matrix.results) {
     columns_[column_indices_.at(result.device)].cells[row_indices_.at(result.probe)].results.push_back(&result);
   }
-  for (Column& column : columns_) sum_up(column);
+  for (TableColumn& column : columns_) sum_up(column);
   for (const auto& [key, series] : series_of(columns_)) {
     for (size_t row = 0; series.size() > 1 && row < rows_.size(); ++row) find_onsets(series, row);
   }

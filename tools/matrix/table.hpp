@@ -10,13 +10,13 @@
 
 namespace clq {
 
-struct Column;
+struct TableColumn;
 
 // Where a finding lies among the releases of its driver. All null unless the probe gave a verdict on two of them.
 struct Onset {
-  const Column* last_good = nullptr;  // Null if every earlier release has the finding.
-  const Column* first_bad = nullptr;
-  const Column* fixed_in = nullptr;
+  const TableColumn* last_good = nullptr;  // Null if every earlier release has the finding.
+  const TableColumn* first_bad = nullptr;
+  const TableColumn* fixed_in = nullptr;
 };
 
 // What every run found for one probe on one device.
@@ -44,7 +44,7 @@ struct Tally {
   size_t count(Status status) const { return by_status.at(static_cast<size_t>(status)); }
 };
 
-struct Column {
+struct TableColumn {
   const Device* device = nullptr;
   DriverIdentity identity;
   std::string driver;       // "PoCL 3.1", or "PoCL 3.1 (emulated)".
@@ -57,10 +57,10 @@ struct Column {
 
 // Whether two columns show one kind of device under one driver, whatever its release. A CPU driver is the same on
 // any CPU, and an emulated column is never a real one's kin.
-bool same_lineage(const Column& a, const Column& b);
+bool same_lineage(const TableColumn& a, const TableColumn& b);
 
 // Sorts the releases of one driver, the oldest first.
-inline auto release_order(const Column& column) {
+inline auto release_order(const TableColumn& column) {
   const DriverVersion& version = column.identity.version;
   return std::tuple<int, const std::vector<std::uint64_t>&, bool>(version.series, version.numbers, !version.preview);
 }
@@ -78,16 +78,18 @@ class Table {
 
   const Matrix& matrix() const { return matrix_; }
   std::span<const Probe* const> rows() const { return rows_; }  // By suite and id.
-  std::span<const Column> columns() const { return columns_; }  // By vendor, driver and release; emulated ones last.
+  std::span<const TableColumn> columns() const {
+    return columns_;
+  }  // By vendor, driver and release; emulated ones last.
 
   std::optional<size_t> row_of(const ProbeId& probe) const;
-  const Column& column_of(const DeviceId& device) const { return columns_[column_indices_.at(device)]; }
+  const TableColumn& column_of(const DeviceId& device) const { return columns_[column_indices_.at(device)]; }
   const Run& run(const RunId& id) const { return *runs_.at(id); }
 
  private:
   const Matrix& matrix_;
   std::vector<const Probe*> rows_;
-  std::vector<Column> columns_;
+  std::vector<TableColumn> columns_;
   std::map<ProbeId, size_t> row_indices_;
   std::map<DeviceId, size_t> column_indices_;
   std::map<RunId, const Run*> runs_;

@@ -14,7 +14,7 @@ constexpr std::array all_changes{Change::regressed, Change::fixed, Change::no_lo
 
 std::string words_for(Change change) { return replace_all(std::string(name_of(change)), "_", " "); }
 
-std::string full_name(const Column& column) { return column.driver + ", " + column.model; }
+std::string full_name(const TableColumn& column) { return column.driver + ", " + column.model; }
 
 std::string detail_of(const Cell& cell) { return cell.results.empty() ? "" : cell.results.front()->detail; }
 
@@ -41,13 +41,13 @@ std::string pair_text(const DevicePair& pair) {
   return text + (pair.changes.empty() ? "  no change\n\n" : "\n");
 }
 
-Json device_json(const Column& column) {
+Json device_json(const TableColumn& column) {
   return {{"id", column.device->id}, {"name", full_name(column)}, {"emulated", column.device->emulated}};
 }
 
-Json devices_json(const std::vector<const Column*>& columns) {
+Json devices_json(const std::vector<const TableColumn*>& columns) {
   Json json = Json::array();
-  for (const Column* column : columns) json.push_back(device_json(*column));
+  for (const TableColumn* column : columns) json.push_back(device_json(*column));
   return json;
 }
 
@@ -67,8 +67,9 @@ Json cell_json(const Cell& cell) {
 std::string diff_text(const Diff& diff, const std::vector<std::string>& alerts) {
   std::string text;
   for (const DevicePair& pair : diff.pairs) text += pair_text(pair);
-  for (const Column* column : diff.gone_devices) text += fmt::format("No longer run at all: {}\n", full_name(*column));
-  for (const Column* column : diff.new_devices) {
+  for (const TableColumn* column : diff.gone_devices)
+    text += fmt::format("No longer run at all: {}\n", full_name(*column));
+  for (const TableColumn* column : diff.new_devices) {
     text += fmt::format("New, with nothing to compare: {} ({})\n", full_name(*column), findings_phrase(column->tally));
   }
   for (const DriverError& error : diff.broken_drivers) {

@@ -45,7 +45,7 @@ std::string classes_of(const Cell& cell) {
 // Written directly, as there may be a million. No text from the matrix is in it.
 std::string cells_markup(const Table& table, size_t row) {
   std::string markup;
-  for (const Column& column : table.columns()) {
+  for (const TableColumn& column : table.columns()) {
     const Cell& cell = column.cells[row];
     markup.append("<td class=\"").append(classes_of(cell)).append("\"><a>").append(status_word(cell));
     for (const std::string& mark : marks_of(cell)) markup.append(" <small>").append(mark).append("</small>");
@@ -67,7 +67,7 @@ View bar_view(const Tally& tally) {
   return bar;
 }
 
-View findings_view(const Table& table, const Column& column) {
+View findings_view(const Table& table, const TableColumn& column) {
   View findings = list();
   for (const size_t row : column.finding_rows) {
     const Cell& cell = column.cells[row];
@@ -82,7 +82,7 @@ View findings_view(const Table& table, const Column& column) {
 }
 
 View column_view(const Table& table, size_t index) {
-  const Column& column = table.columns()[index];
+  const TableColumn& column = table.columns()[index];
   return record({{"column", number(index)},
                  {"driver", text(column.driver)},
                  {"model", text(column.model)},
@@ -94,13 +94,14 @@ View column_view(const Table& table, size_t index) {
 }
 
 View vendors_view(const Table& table) {
-  const auto vendor = [](const Column& column) {
+  const auto vendor = [](const TableColumn& column) {
     return column.device->emulated ? "Emulated" : shorten(column.identity.vendor, 100);
   };
   View vendors = list();
   const auto columns = table.columns();
   for (auto first = columns.begin(); first != columns.end();) {
-    const auto end = std::find_if(first, columns.end(), [&](const Column& c) { return vendor(c) != vendor(*first); });
+    const auto end =
+        std::find_if(first, columns.end(), [&](const TableColumn& c) { return vendor(c) != vendor(*first); });
     vendors.push_back(record({{"vendor", text(vendor(*first))}, {"span", number(end - first)}}));
     first = end;
   }

@@ -56,7 +56,7 @@ std::string account_of(const Table& table, const Probe& probe, const Cell& cell)
   return printable(joined(lines, "\n"));
 }
 
-void add_case(pugi::xml_node suite, const Table& table, const Column& column, size_t row, Counts& counts) {
+void add_case(pugi::xml_node suite, const Table& table, const TableColumn& column, size_t row, Counts& counts) {
   const Probe& probe = *table.rows()[row];
   const Cell& cell = column.cells[row];
   double seconds = 0;
@@ -86,7 +86,7 @@ void add_case(pugi::xml_node suite, const Table& table, const Column& column, si
   }
 }
 
-Counts fill_device(pugi::xml_node suite, const Table& table, const Column& column,
+Counts fill_device(pugi::xml_node suite, const Table& table, const TableColumn& column,
                    const std::vector<const Figure*>& figures) {
   set(suite, "name", column.label);
   const auto properties = suite.append_child("properties");
@@ -151,7 +151,7 @@ std::string junit_xml(const Table& table) {
   }
   std::map<DeviceId, std::vector<const Figure*>> figures;
   for (const Figure& figure : table.matrix().figures) figures[figure.device].push_back(&figure);
-  for (const Column& column : table.columns()) {
+  for (const TableColumn& column : table.columns()) {
     add_suite([&](pugi::xml_node suite) { return fill_device(suite, table, column, figures[column.device->id]); });
   }
   set_counts(root, total);

@@ -49,7 +49,7 @@ void tighten(Plan& plan, const Table& table) {
 }
 
 // Findings, then the other cells that a reader must not miss.
-std::vector<size_t> notable_rows(const Column& column) {
+std::vector<size_t> notable_rows(const TableColumn& column) {
   std::vector<size_t> rows = column.finding_rows;
   for (size_t row = 0; row < column.cells.size(); ++row) {
     const Cell& cell = column.cells[row];
@@ -112,7 +112,7 @@ class Draft {
     text_ += "\n## Findings\n";
     size_t findings_left_out = 0;
     size_t others_left_out = 0;
-    for (const Column& column : table_.columns()) {
+    for (const TableColumn& column : table_.columns()) {
       if (!fits()) return;
       const bool listed = &column < columns_.data() + columns_.size();
       const auto rows = notable_rows(column);
@@ -129,7 +129,7 @@ class Draft {
     if (cut_details_ > 0) left_out_.push_back("the ends of " + counted(cut_details_, "long message"));
   }
 
-  void write_device(const Column& column, std::span<const size_t> rows, size_t more) {
+  void write_device(const TableColumn& column, std::span<const size_t> rows, size_t more) {
     text_ += fmt::format("\n### {}\n\nOn {}, driver {}: **{}**; {}.\n", prose(column.label),
                          code(column.device->name, 120), code(column.device->driver_version, 120),
                          findings_phrase(column.tally), remainder_phrase(column.tally));
@@ -168,12 +168,12 @@ class Draft {
       return;
     }
     text_ += "\n## Every probe\n\n<details><summary>Show the table</summary>\n\n| Probe |";
-    for (const Column& column : columns_) text_ += fmt::format(" {} |", prose(column.label));
+    for (const TableColumn& column : columns_) text_ += fmt::format(" {} |", prose(column.label));
     text_ += "\n|---|";
     for (size_t i = 0; i < columns_.size(); ++i) text_ += "---|";
     for (size_t row = 0; row < table_.rows().size() && fits(); ++row) {
       text_ += fmt::format("\n| {} |", code(table_.rows()[row]->id.text));
-      for (const Column& column : columns_) {
+      for (const TableColumn& column : columns_) {
         const Cell& cell = column.cells[row];
         const std::string_view stress = cell.has_finding() ? "**" : "";
         text_ += fmt::format(" {0}{1}{0}{2} |", stress, status_word(cell), cell.has_conflict() ? " (conflict)" : "");
@@ -212,7 +212,7 @@ class Draft {
 
   const Table& table_;
   const Plan& plan_;
-  std::span<const Column> columns_;  // Those that the plan shows.
+  std::span<const TableColumn> columns_;  // Those that the plan shows.
   std::string text_;
   std::map<ProbeId, std::string_view> workarounds_;
   std::vector<std::string> left_out_;

@@ -18,7 +18,7 @@ Json probe_data(const Probe& probe) {
   return json;
 }
 
-Json column_data(const Column& column) {
+Json column_data(const TableColumn& column) {
   Json json = *column.device;
   json["label"] = column.label;
   json["vendor"] = column.identity.vendor;
@@ -78,9 +78,9 @@ std::string page_data(const Table& table) {
   text += ",\n\"probes\":";
   append_array(text, table.rows(), [&](const Probe* probe) { append(text, probe_data(*probe)); });
   text += ",\n\"devices\":";
-  append_array(text, table.columns(), [&](const Column& column) { append(text, column_data(column)); });
+  append_array(text, table.columns(), [&](const TableColumn& column) { append(text, column_data(column)); });
   text += ",\n\"cells\":";
-  append_array(text, table.columns(), [&](const Column& column) {
+  append_array(text, table.columns(), [&](const TableColumn& column) {
     text += '\n';
     append_array(text, column.cells, [&](const Cell& cell) {
       Json json = Json::object();

@@ -51,7 +51,9 @@ std::vector<std::string> alerts_of(const Table& table) {
     }
     for (const std::string& problem : run.problems) add(fmt::format("In the run {}: {}", run_name(run), problem));
   }
-  const auto ran = [](const Column& column) { return column.tally.findings + column.tally.count(Status::pass) > 0; };
+  const auto ran = [](const TableColumn& column) {
+    return column.tally.findings + column.tally.count(Status::pass) > 0;
+  };
   if (std::none_of(table.columns().begin(), table.columns().end(), ran)) add("No probe gave a verdict on any device.");
   return alerts;
 }
@@ -61,7 +63,7 @@ std::string headline_of(const Table& table) {
   size_t blocked = 0;
   size_t emulated_columns = 0;
   size_t emulated_findings = 0;
-  for (const Column& column : table.columns()) {
+  for (const TableColumn& column : table.columns()) {
     blocked += column.tally.count(Status::blocked);
     total.not_run += column.tally.not_run;
     total.conflicts += column.tally.conflicts;
@@ -139,7 +141,7 @@ std::string verdict_of(const Cell& cell) {
 
 std::string onset_phrase(const Onset& onset) {
   if (!onset.first_bad) return "";
-  const auto version = [](const Column* column) { return shorten(one_line(column->identity.version.text), 40); };
+  const auto version = [](const TableColumn* column) { return shorten(one_line(column->identity.version.text), 40); };
   std::string phrase =
       onset.last_good ? fmt::format("last good {}, first bad {}", version(onset.last_good), version(onset.first_bad))
                       : fmt::format("first bad {}, the earliest tested", version(onset.first_bad));

@@ -30,9 +30,9 @@ std::string bullets(const std::vector<std::string>& items) {
   return "\n- " + joined(at_most(30, items), "\n- ") + "\n";
 }
 
-std::vector<const Column*> matching_columns(const Table& table, const std::string& text) {
-  std::vector<const Column*> columns;
-  for (const Column& column : table.columns()) {
+std::vector<const TableColumn*> matching_columns(const Table& table, const std::string& text) {
+  std::vector<const TableColumn*> columns;
+  for (const TableColumn& column : table.columns()) {
     const Device& device = *column.device;
     // One id may be the start of another, so a whole one settles it.
     if (lower_case(device.id.text) == lower_case(text)) return {&column};
@@ -44,10 +44,10 @@ std::vector<const Column*> matching_columns(const Table& table, const std::strin
   return columns;
 }
 
-std::string listed(const std::vector<const Column*>& columns, size_t row) {
+std::string listed(const std::vector<const TableColumn*>& columns, size_t row) {
   std::vector<std::string> items;
   items.reserve(columns.size());
-  for (const Column* column : columns) {
+  for (const TableColumn* column : columns) {
     items.push_back(fmt::format("{} ({})", column->device->id.text, status_word(column->cells[row])));
   }
   return items.empty() ? "none" : one_line(joined(at_most(12, items)));
@@ -179,7 +179,7 @@ class Report {
   std::string other_drivers() const {
     std::vector<std::string> passing;
     std::vector<std::string> affected;
-    for (const Column& other : table_.columns()) {
+    for (const TableColumn& other : table_.columns()) {
       const Cell& cell = other.cells[row_];
       if (&other == &column_ || other.device->emulated) continue;
       const std::string name = prose(other.driver) + " on " + code(other.model, 120);
@@ -194,7 +194,7 @@ class Report {
   const Table& table_;
   size_t row_;
   const Probe& probe_;
-  const Column& column_;
+  const TableColumn& column_;
   const Device& device_;
   const Cell& cell_;
   const Result& result_;  // The gravest.
@@ -212,12 +212,13 @@ Finding choose_finding(const Table& table, const ProbeId& probe, const std::stri
                                  listed(matching_columns(table, ""), *row)));
   }
   auto affected = columns;
-  std::erase_if(affected, [&](const Column* column) { return !column->cells[*row].has_finding(); });
+  std::erase_if(affected, [&](const TableColumn* column) { return !column->cells[*row].has_finding(); });
   if (affected.empty()) {
     throw InputError(fmt::format("{} has no finding to report on: {}", one_line(probe.text), listed(columns, *row)));
   }
   // An emulated column shares its names with the real driver under it, and emulated columns come last.
-  if (!affected.front()->device->emulated) std::erase_if(affected, [](const Column* c) { return c->device->emulated; });
+  if (!affected.front()->device->emulated)
+    std::erase_if(affected, [](const TableColumn* c) { return c->device->emulated; });
   if (affected.size() > 1) {
     throw InputError(fmt::format("{} has a finding on {} devices; choose one with --device: {}", one_line(probe.text),
                                  affected.size(), listed(affected, *row)));

@@ -7,7 +7,7 @@ namespace clq {
 
 struct Finding {
   size_t row = 0;
-  const Column* column = nullptr;
+  const TableColumn* column = nullptr;
 };
 
 // The one finding that the probe has among the devices that match the text. Throws InputError, naming the choices,
