@@ -53,17 +53,29 @@ static inline void clquirks_copy(char* to, const char* from, size_t length) {
 
 static inline void clquirks_copy_all(char* to, const char* from) { clquirks_copy(to, from, strlen(from)); }
 
+/* Only the last star is ever given more text, which keeps a user's pattern from taking exponential time. */
 static inline int clquirks_fits_alternative(const char* text, const char* pattern) {
-  for (; *pattern && *pattern != '|'; ++pattern, ++text) {
+  const char* after_star = pattern;
+  const char* star_end = text;
+  for (int starred = 0;;) {
+    const int pattern_ended = !*pattern || *pattern == '|';
     if (*pattern == '*') {
-      while (!clquirks_fits_alternative(text, pattern + 1)) {
-        if (!*text++) return 0;
-      }
-      return 1;
+      starred = 1;
+      after_star = ++pattern;
+      star_end = text;
+    } else if (!*text) {
+      return pattern_ended;
+    } else if (!pattern_ended &&
+               (*pattern == '#' ? clquirks_is_digit(*text) : clquirks_lower(*pattern) == clquirks_lower(*text))) {
+      ++pattern;
+      ++text;
+    } else if (starred) {
+      pattern = after_star;
+      text = ++star_end;
+    } else {
+      return 0;
     }
-    if (*pattern == '#' ? !clquirks_is_digit(*text) : clquirks_lower(*pattern) != clquirks_lower(*text)) return 0;
   }
-  return !*text;
 }
 
 static inline int clquirks_fits(const char* text, const char* pattern) {
