@@ -6,6 +6,8 @@
 
 namespace clq {
 
+constexpr size_t max_log_bytes = size_t{256} << 10;
+
 void compile(const Gpu& gpu, const Compilation& compilation, Outcome& outcome) {
   std::ifstream file(compilation.source_file, std::ios::binary);
   file.exceptions(std::ios::failbit);
@@ -14,7 +16,7 @@ void compile(const Gpu& gpu, const Compilation& compilation, Outcome& outcome) {
     const auto start = std::chrono::steady_clock::now();
     Build built = gpu.try_build(source, compilation.options);
     outcome.build_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    outcome.log = built.log;
+    outcome.log = built.log.substr(0, max_log_bytes);
     expect_success("clBuildProgram", built.code);
 
     std::vector<cl::Kernel> kernels;

@@ -1,0 +1,2 @@
+clq_apply_sanitizers()
+clq_library(check PUBLIC clq_runner)

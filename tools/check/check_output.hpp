@@ -1,0 +1,22 @@
+// What `clquirks check` prints and writes.
+#pragma once
+
+#include "reduction.hpp"
+
+namespace clq {
+
+struct CheckReport {
+  std::string file;
+  UserKernel kernel;
+  std::vector<DeviceCheck> checks;
+  std::vector<DriverError> driver_errors;
+  std::optional<Reduction> reduction;
+};
+
+std::string check_text(const CheckReport& report);
+std::string check_json(const CheckReport& report);
+
+// Markdown for the driver's vendor. It holds none of this machine's paths.
+std::string reduction_report(const Reduction& reduction, const UserKernel& kernel, const Scratch& scratch);
+
+}  // namespace clq
