@@ -16,6 +16,7 @@ ExitCode run_command_line(int argc, char** argv) {
   ExitCode result = ExitCode::done;
   add_running_commands(app, result);
   add_matrix_commands(app, result);
+  add_application_commands(app, result);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {

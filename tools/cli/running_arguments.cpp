@@ -6,9 +6,7 @@
 #include "parallel.hpp"
 
 namespace clq {
-namespace {
 
-// An option that may be given again, with one value each time.
 CLI::Option* add_repeatable(CLI::App* command, const std::string& name, std::vector<std::string>& values,
                             const std::string& help) {
   return command->add_option(name, values, help)->allow_extra_args(false);
@@ -19,6 +17,8 @@ void add_drivers(CLI::App* command, std::vector<std::string>& drivers) {
                  "An .icd file, a folder of them or a library; replaces the system's list")
       ->type_name("D");
 }
+
+namespace {
 
 void add_suites(CLI::App* command, std::vector<Suite>& suites) {
   const auto names = spellings(Suite{});

@@ -1,0 +1,92 @@
+#include "application_commands.hpp"
+#include "arguments.hpp"
+#include "parallel.hpp"
+#include "reduction.hpp"
+
+namespace clq {
+namespace {
+
+// An unset shell variable would otherwise choose the default, and answer for something else than was meant.
+const CLI::Validator not_empty([](const std::string& path) { return path.empty() ? "the path is empty" : ""; }, "");
+
+void add_data(CLI::App* command, DataChoice& data) {
+  command->add_option("--matrix", data.matrices, "A matrix or a folder of them; replaces the installed ones")
+      ->allow_extra_args(false)
+      ->check(not_empty)
+      ->type_name("MATRIX");
+  command->add_flag("--with-installed", data.with_installed, "Use the installed matrices as well");
+}
+
+void add_device_choice(CLI::App* command, DeviceChoice& devices) {
+  add_drivers(command, devices.drivers);
+  add_repeatable(command, "--device", devices.texts, "Only devices with this text in their id or names");
+}
+
+void add_query(CLI::App& app, ExitCode& result) {
+  static QueryOptions options;
+  static std::string unknown = "off";
+  auto* command = app.add_subcommand("query", "Tell which probes affect a device, with the evidence and workarounds");
+  add_data(command, options.data);
+  add_device_choice(command, options.devices);
+  auto* local = command->add_flag("--local", options.local, "This machine's devices, and not the columns of --matrix");
+  command->add_option("--clinfo", options.dump, "The devices of a pasted dump; - is standard input")
+      ->type_name("FILE")
+      ->check(not_empty)
+      ->excludes(local)
+      ->excludes("--driver");
+  add_repeatable(command, "--probe", options.patterns, "Only probes whose id matches")->type_name("GLOB");
+  auto* json = command->add_flag_callback(
+      "--json", [] { options.format = QueryFormat::json; }, "Print JSON");
+  auto* defines = command->add_flag_callback(
+      "--defines", [] { options.format = QueryFormat::defines; },
+      "Print a line of clBuildProgram options for each device");
+  defines->excludes(json);
+  command->add_option("--unknown", unknown, "Whether --defines switches on what is unknown; by default, off")
+      ->check(CLI::IsMember({"on", "off"}))
+      ->needs(defines);
+  command->callback([&] {
+    options.on_if_unknown = unknown == "on";
+    result = query_command(options);
+  });
+}
+
+void add_export(CLI::App& app, ExitCode& result) {
+  static DataChoice data;
+  static std::filesystem::path header;
+  auto* command = app.add_subcommand("export", "Write a C header that answers as query does, at run time");
+  add_data(command, data);
+  command->add_option("--header", header, "The file to write")->type_name("FILE")->check(not_empty)->required();
+  command->callback([&] { result = export_command(data, header); });
+}
+
+void add_check(CLI::App& app, ExitCode& result) {
+  static CheckOptions options{.jobs = available_cores()};
+  auto* command = app.add_subcommand("check", "Build your own kernel on every driver");
+  command->add_option("KERNEL", options.kernel, "An OpenCL C file")->check(not_empty)->required();
+  command->add_option("--options", options.options, "For clBuildProgram");
+  add_device_choice(command, options.devices);
+  command->add_option("--timeout", options.timeout, "The longest that a build may take; by default, 60")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(0.1, 2 * long_allowance));
+  command->add_option("--jobs", options.jobs, "Builds at a time; by default, one a core")->check(CLI::Range(1, 1024));
+  command->add_flag("--reduce", options.reduce, "Shrink the kernel with C-Vise, keeping the worst failure");
+  command->add_flag("--json", options.as_json, "Print JSON");
+  command->add_option("--out", options.out, "The folder for check.json, and for what --reduce writes")
+      ->type_name("DIR");
+  command->callback([&] { result = check_command(options); });
+}
+
+void add_judge(CLI::App& app, ExitCode& result) {
+  static std::filesystem::path plan;
+  auto* command = app.add_subcommand(judge_command)->group("");
+  command->add_option("PLAN", plan)->required();
+  command->callback([&] { result = judge_candidate(plan) ? ExitCode::done : ExitCode::red; });
+}
+
+}  // namespace
+
+void add_application_commands(CLI::App& app, ExitCode& result) {
+  for (const auto add : {add_query, add_export, add_check, add_judge}) add(app, result);
+}
+
+}  // namespace clq

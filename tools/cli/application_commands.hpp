@@ -1,0 +1,72 @@
+// The commands for application teams: query, export and check. Each throws InputError for what the user can mend.
+#pragma once
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "drivers.hpp"
+#include "errors.hpp"
+#include "text.hpp"
+
+namespace clq {
+
+struct DataChoice {
+  std::vector<std::filesystem::path> matrices;  // The installed ones, if empty.
+  bool with_installed = false;
+};
+
+struct DeviceChoice {
+  std::vector<std::string> drivers;
+  std::vector<std::string> texts;
+
+  bool includes(const Device& device) const {
+    return texts.empty() || std::any_of(texts.begin(), texts.end(), [&](auto& text) { return matches(device, text); });
+  }
+
+  ExitCode report_none() const {
+    const std::string choice = one_line(fmt::format("matches '{}'", fmt::join(texts, "' or '")));
+    fmt::print(stderr, "clquirks: no OpenCL device {}\n", texts.empty() ? "was found" : choice);
+    return ExitCode::no_device;
+  }
+};
+
+inline void refuse_to_replace(const std::filesystem::path& input, const std::filesystem::path& output) {
+  std::error_code either_is_missing;
+  if (std::filesystem::equivalent(input, output, either_is_missing)) {
+    throw InputError(fmt::format("writing {} would replace the input: choose another place", output.string()));
+  }
+}
+
+enum class QueryFormat { plain, json, defines };
+
+struct QueryOptions {
+  DataChoice data;
+  DeviceChoice devices;
+  std::filesystem::path dump;
+  bool local = false;
+  std::vector<std::string> patterns;
+  QueryFormat format = QueryFormat::plain;
+  bool on_if_unknown = false;
+};
+
+struct CheckOptions {
+  std::filesystem::path kernel;
+  std::string options;
+  DeviceChoice devices;
+  double timeout = 60;
+  size_t jobs = 1;
+  bool as_json = false;
+  bool reduce = false;
+  std::filesystem::path out;
+};
+
+ExitCode query_command(const QueryOptions& options);
+ExitCode export_command(const DataChoice& data, const std::filesystem::path& header);
+ExitCode check_command(const CheckOptions& options);
+
+}  // namespace clq

@@ -1,0 +1,144 @@
+// The commands that answer from matrices: query and export.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <future>
+#include <set>
+
+#include "answers_output.hpp"
+#include "application_commands.hpp"
+#include "catalogue.hpp"
+#include "clinfo.hpp"
+#include "driver_identity.hpp"
+#include "files.hpp"
+#include "header.hpp"
+#include "installation.hpp"
+#include "terminal.hpp"
+#include "text.hpp"
+
+namespace clq {
+namespace {
+
+namespace fs = std::filesystem;
+
+void print_note(const std::string& note) { fmt::print(stderr, "clquirks: {}\n", one_line(note)); }
+
+// The suite's own probes are always known, so an application's code compiles whatever the matrices hold.
+Knowledge read_knowledge(const DataChoice& data) {
+  auto paths = data.matrices;
+  if (paths.empty() || data.with_installed) {
+    const fs::path installed = data_folder() / "matrices";
+    if (fs::exists(installed) && !fs::is_empty(installed)) {
+      paths.push_back(installed);
+    } else {
+      print_note("no matrices are installed in " + installed.string());
+    }
+  }
+  auto catalogue = std::async(std::launch::async, read_catalogue);
+  auto matrices = read_matrices(paths);
+  std::vector<Probe> probes;
+  for (ProbeEntry& entry : catalogue.get()) {
+    if (entry.role != Role::measurement) probes.push_back(std::move(entry.probe));
+  }
+  return Knowledge(std::move(matrices), std::move(probes));
+}
+
+std::vector<Device> dumped_devices(const fs::path& file) {
+  const bool piped = file == "-";
+  Dump dump = parse_dump(read_file(piped ? "/dev/stdin" : file, max_dump_bytes), piped ? "the input" : file.string());
+  for (const auto& note : dump.notes) print_note(note);
+  std::map<std::string, int> seen;
+  for (Device& device : dump.devices) {
+    const DriverIdentity identity = identify(device);
+    const std::string id = slug(fmt::format("{} {} {}", identity.family.text, identity.version.text, identity.model));
+    device.id = {++seen[id] == 1 ? id : fmt::format("{}-{}", id, seen[id])};
+    if (!info_of<bool>(device, "CL_DEVICE_ENDIAN_LITTLE").value_or(true)) {
+      print_note(device.name + " says that it is big-endian, which few devices are; run limits.byte-order on it");
+    }
+  }
+  return dump.devices;
+}
+
+std::vector<Device> local_devices(const std::vector<std::string>& drivers) {
+  const Scratch scratch;
+  const Inventory inventory = list_drivers(find_drivers(drivers), {scratch});
+  print_driver_trouble(inventory);
+  std::vector<Device> devices;
+  for (const Target& target : inventory.targets) devices.push_back(target.device);
+  return devices;
+}
+
+std::vector<Device> column_devices(const Knowledge& knowledge) {
+  std::vector<Device> devices;
+  std::set<DeviceId> seen;
+  for (const Matrix& matrix : knowledge.matrices()) {
+    std::copy_if(matrix.devices.begin(), matrix.devices.end(), std::back_inserter(devices),
+                 [&](const Device& device) { return seen.insert(device.id).second; });
+  }
+  return devices;
+}
+
+std::vector<Device> chosen_devices(const QueryOptions& options, const Knowledge& knowledge) {
+  const auto& [drivers, texts] = options.devices;
+  const auto matching = [&](std::vector<Device> devices) {
+    std::erase_if(devices, [&](const Device& device) { return !options.devices.includes(device); });
+    return devices;
+  };
+  if (!options.dump.empty()) return matching(dumped_devices(options.dump));
+  if (options.local || !drivers.empty()) return matching(local_devices(drivers));
+
+  const bool columns_first = !options.data.matrices.empty();
+  auto devices = matching(columns_first ? column_devices(knowledge) : local_devices({}));
+  if (!devices.empty() || texts.empty()) return devices;
+  return matching(columns_first ? local_devices({}) : column_devices(knowledge));
+}
+
+std::set<const Probe*> chosen_probes(const Knowledge& knowledge, const std::vector<std::string>& patterns) {
+  const auto& all = knowledge.probes();
+  if (patterns.empty()) return {all.begin(), all.end()};
+  std::set<const Probe*> chosen;
+  for (const auto& pattern : patterns) {
+    const auto fits = [&](const Probe* probe) { return fnmatch(pattern.c_str(), probe->id.text.c_str(), 0) == 0; };
+    if (std::none_of(all.begin(), all.end(), fits)) {
+      throw InputError(fmt::format("no probe matches '{}'; `clquirks list` shows them all", pattern));
+    }
+    std::copy_if(all.begin(), all.end(), std::inserter(chosen, chosen.end()), fits);
+  }
+  return chosen;
+}
+
+}  // namespace
+
+ExitCode query_command(const QueryOptions& options) {
+  const Knowledge knowledge = read_knowledge(options.data);
+  const auto probes = chosen_probes(knowledge, options.patterns);
+  std::vector<DeviceAnswers> devices;
+  for (const Device& device : chosen_devices(options, knowledge)) {
+    devices.push_back({device, knowledge.answers_for(device)});
+    std::erase_if(devices.back().answers, [&](const Answer& answer) { return !probes.contains(answer.probe); });
+  }
+  if (devices.empty()) return options.devices.report_none();
+
+  if (options.format == QueryFormat::defines) {
+    for (size_t i = 0; devices.size() > 1 && i < devices.size(); ++i) {
+      print_note(fmt::format("line {} is for {}", i + 1, devices[i].device.id.text));
+    }
+    fmt::print("{}", answers_defines(devices, options.on_if_unknown));
+  } else {
+    fmt::print("{}", options.format == QueryFormat::json ? answers_json(devices) : answers_text(devices));
+  }
+  return ExitCode::done;
+}
+
+ExitCode export_command(const DataChoice& data, const fs::path& header) {
+  for (const fs::path& matrix : data.matrices) refuse_to_replace(matrix, header);
+  const Knowledge knowledge = read_knowledge(data);
+  replace_files({{header, workarounds_header(knowledge)}});
+  fmt::print("{}: {} probes, {} measured devices\n", one_line(header.string()), knowledge.probes().size(),
+             knowledge.columns().size());
+  return ExitCode::done;
+}
+
+}  // namespace clq
