@@ -1,9 +1,10 @@
-// The host oracle of the reaction-diffusion workloads: a rule, stepped over a grid by forward Euler.
+// The host oracle of the reaction-diffusion workloads: a rule, stepped over a grid by forward Euler. A stencil is the
+// weights of the centre, a face, an edge and a corner, and then their common factor. docs/simulation.md derives the
+// tolerances from `largest` and `sensitivity`, and the unit tests hold each system to its two figures.
 #pragma once
 
 #include <algorithm>
 #include <array>
-#include <limits>
 #include <random>
 #include <string>
 
@@ -13,84 +14,52 @@ namespace clq {
 
 enum class Edge { wrapped, clamped };
 
-// A species starts at `rest`, but for patches of noise between `low` and `high`.
-struct Species {
-  double rest, low, high;
-  unsigned levels = 1024;
-};
-
-template <class Real>
+template <class Real = float>
 struct Lattice {
-  using Cell = std::array<Real, 5>;
-  std::string name, rule_file;
-  Cell (*rule)(const Cell& u, const Cell& laplacian, const Real* parameters);
-  std::vector<Real> parameters;
-  std::vector<Species> species;
+  std::string rule_file;
+  void (*rule)(Real* cell, const Real* laplacian, const Real* parameters);
   Grid grid;
   Edge edge;
-  std::array<Real, 5> stencil;  // The weights of the centre, a face, an edge and a corner; then their common factor.
-  size_t steps = 100;
-  bool exact = true;  // Whether every operation is one that must be correctly rounded.
+  std::vector<Real> parameters;
+  std::vector<std::array<Real, 3>> species;  // Each one's level at the start, and the two of its patches of noise.
+  double largest = 1, sensitivity = 2;       // Of any value; and how many times the system magnifies its roundings.
+  bool exact = true;                         // Whether every operation is one that must be correctly rounded.
+  std::vector<Real> stencil = grid.z > 1   ? std::vector<Real>{-128, 14, 3, 1, 1.0 / 30}
+                              : grid.y > 1 ? std::vector<Real>{-20, 4, 1, 0, 1.0 / 6}
+                                           : std::vector<Real>{-2, 1, 0, 0, 1};
 };
 
-template <class Real>
-Samples first_state(const Lattice<Real>& system) {
-  std::minstd_rand random;
+Samples first_state(const auto& system) {
   Samples state;
-  for (const auto& [rest, low, high, levels] : system.species) {
+  for (std::minstd_rand random; const auto& levels : system.species) {
     for (int at = 0, nx = system.grid.x, ny = system.grid.y; at < system.grid.cells(); ++at) {
       const bool patch = (at % nx / 6 + at / nx % ny / 6 * 2 + at / nx / ny / 4 * 3) % 5 == 0;
-      state.push_back(Real(patch ? low + (high - low) * double(random() % levels) / (levels - 1) : rest));
+      state.push_back(levels[patch ? 1 + random() % 2 : 0]);
     }
   }
   return state;
 }
 
 template <class Real>
-Samples next_state(const Lattice<Real>& system, Samples state) {
+Samples next_state(const Lattice<Real>& system, const Samples& now) {
   const int nx = system.grid.x, ny = system.grid.y, nz = system.grid.z, cells = nx * ny * nz;
-  const bool wraps = system.edge == Edge::wrapped;
-  const auto inside = [&](int i, int n) { return i >= 0 && i < n ? i : (i < 0) == wraps ? n - 1 : 0; };
-  const Samples now = state;
+  const auto in = [&](int i, int n) { return system.edge == Edge::wrapped ? (i + n) % n : std::clamp(i, 0, n - 1); };
+  Samples next(now.size());
   for (int at = 0; at < cells; ++at) {
-    typename Lattice<Real>::Cell u{}, sum{};
+    std::array<Real, 5> u{}, sum{};
     for (int near = nz > 1 ? 0 : ny > 1 ? 9 : 12, last = 26 - near; near <= last; ++near) {
-      const int dx = near % 3 - 1, dy = near / 3 % 3 - 1, dz = near / 9 - 1;
-      const int from =
-          (inside(at / nx / ny + dz, nz) * ny + inside(at / nx % ny + dy, ny)) * nx + inside(at % nx + dx, nx);
-      const Real weight = system.stencil[dx * dx + dy * dy + dz * dz];
-      for (size_t s = 0; s < system.species.size(); ++s) sum[s] += weight * Real(now[s * cells + from]);
+      const int dx = near % 3 - 1, dy = near / 3 % 3 - 1, dz = near / 9 - 1, axes = dx * dx + dy * dy + dz * dz;
+      const int from = (in(at / nx / ny + dz, nz) * ny + in(at / nx % ny + dy, ny)) * nx + in(at % nx + dx, nx);
+      for (size_t s = 0; s < system.species.size(); ++s) sum[s] += system.stencil[axes] * Real(now[s * cells + from]);
     }
     for (size_t s = 0; s < system.species.size(); ++s) u[s] = now[s * cells + at], sum[s] *= system.stencil[4];
-    u = system.rule(u, sum, system.parameters.data());
-    for (size_t s = 0; s < system.species.size(); ++s) state[s * cells + at] = u[s];
+    system.rule(u.data(), sum.data(), system.parameters.data());
+    for (size_t s = 0; s < system.species.size(); ++s) next[s * cells + at] = u[s];
   }
-  return state;
+  return next;
 }
 
-// The states after each step, end to end.
-template <class Step>
-Samples history_of(Samples state, size_t steps, const Step& step) {
-  Samples history;
-  while (steps-- > 0) state = step(state), history.insert(history.end(), state.begin(), state.end());
-  return history;
-}
-
-// How far a conforming device may have drifted after each step: as far as a twin whose every value is pushed
-// further off, at every step, by the most that one step's roundings can add up to.
-template <class Real>
-Samples drift_bounds(const Lattice<Real>& system, size_t steps) {
-  Samples plain = first_state(system), twin = plain, bounds;
-  for (double apart = 0; bounds.size() < steps; bounds.push_back(apart)) {
-    const auto [low, high] = std::ranges::minmax(plain);
-    const double push = 16 * std::numeric_limits<Real>::epsilon() * std::max(-low, high);
-    plain = next_state(system, plain), twin = next_state(system, twin);
-    for (size_t i = 0; i < twin.size(); ++i) {
-      twin[i] += std::copysign(push, twin[i] - plain[i]);
-      apart = std::max(apart, std::abs(twin[i] - plain[i]));
-    }
-  }
-  return bounds;
-}
+// The most that one step's roundings can add up to in floats, on the worst device that the specification allows.
+double step_rounding(const auto& system) { return 16 * 0x1p-23 * system.largest; }
 
 }  // namespace clq

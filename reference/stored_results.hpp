@@ -9,16 +9,14 @@
 
 namespace clq {
 
-// The file appears whole or not at all. A full disk costs the file, and the host's result then serves.
+// A full disk throws, which fails the reference job, and the host's result then serves.
 template <class Stored>
 void write_samples_as(const std::filesystem::path& path, const Samples& samples) {
   const std::vector<Stored> stored(samples.begin(), samples.end());
-  const std::filesystem::path partial = path.string() + ".partial";
-  std::ofstream file(partial, std::ios::binary);
+  std::ofstream file(path, std::ios::binary);
   file.exceptions(std::ios::failbit | std::ios::badbit);
   file.write(reinterpret_cast<const char*>(stored.data()), std::streamsize(stored.size() * sizeof(Stored)));
   file.close();
-  std::filesystem::rename(partial, path);
 }
 
 template <class Stored>
@@ -33,6 +31,7 @@ Samples read_samples_as(const std::filesystem::path& path) {
 
 // Most results are floats, and take half the room as such.
 inline void store_result(const std::filesystem::path& folder, const std::string& name, const Samples& samples) {
+  std::filesystem::create_directories(folder);
   if (std::ranges::all_of(samples, [](double value) { return float(value) == value; })) {
     write_samples_as<float>(folder / (name + ".floats"), samples);
   } else {

@@ -10,13 +10,13 @@ inline const std::string escape_time_rule =
     "Sums and products are correctly rounded, and are not contracted under FP_CONTRACT OFF, so each point escapes "
     "after a known number of squarings.";
 
-inline void expect_escape_times(const Gpu& gpu, const std::string& name, const EscapeView& view) {
+inline void expect_escape_times(const Gpu& gpu, const EscapeView& view) {
   const cl::Kernel kernel = gpu.kernel(kernel_file("simulation/escape_time.cl"), text("-DJULIA=", view.julia));
   for (const Grid& grid : sizes_for(gpu, {257, 193}, {33, 25})) {
     const auto counts = render(gpu, kernel, grid, cl_float2{{view.left, view.top}}, view.width / float(grid.x - 1),
                                cl_float2{{view.real, view.imaginary}}, view.limit);
-    expect_reference(name, grid, counts, owes_exact_floats(gpu) ? Leeway{} : view.inexact,
-                     [&] { return escape_times<float>(view, grid); });
+    expect_result(grid, counts, owes_exact_floats(gpu) ? Leeway{} : view.inexact,
+                  [&] { return escape_times<float>(view, grid); });
   }
 }
 
@@ -27,8 +27,8 @@ PROBE({.id = "simulation.mandelbrot",
        .rule = escape_time_rule,
        .builds_on = {"simulation.gray-scott-2d"},
        .uses_reference = true}) {
-  REFERENCE { expect_escape_times(gpu, "mandelbrot", seahorse_valley); }
-  TRIGGER { expect_escape_times(gpu, "mandelbrot", seahorse_valley); }
+  REFERENCE { expect_escape_times(gpu, seahorse_valley); }
+  TRIGGER { expect_escape_times(gpu, seahorse_valley); }
 }
 
 // The same loop with a constant that all work-items share, which a compiler keeps apart from what varies.
@@ -38,15 +38,14 @@ PROBE({.id = "simulation.julia",
        .rule = escape_time_rule,
        .builds_on = {"simulation.gray-scott-2d"},
        .uses_reference = true}) {
-  REFERENCE { expect_escape_times(gpu, "julia", dragon_julia); }
-  TRIGGER { expect_escape_times(gpu, "julia", dragon_julia); }
+  REFERENCE { expect_escape_times(gpu, dragon_julia); }
+  TRIGGER { expect_escape_times(gpu, dragon_julia); }
 }
 
 inline void expect_mandelbulb(const Gpu& gpu) {
   const cl::Kernel kernel = gpu.kernel(kernel_file("simulation/mandelbulb.cl"));
   for (const Grid& grid : sizes_for(gpu, {640, 480, 1, 3}, {40, 30, 1, 3})) {
-    expect_reference("mandelbulb", grid, render(gpu, kernel, grid), mandelbulb_leeway,
-                     [&] { return mandelbulb_picture<float>(grid); });
+    expect_result(grid, render(gpu, kernel, grid), mandelbulb_leeway, [&] { return mandelbulb_picture<float>(grid); });
   }
 }
 
@@ -68,7 +67,7 @@ inline void expect_twisters(const Gpu& gpu) {
   for (const Grid& grid : sizes_for(gpu, {10000, 32}, {10000, 2})) {
     const auto rows = gpu.run(kernel, std::vector<cl_uint>(grid.cells()), grid.y, 1 + (gpu.group_limit(kernel) > 1),
                               grid.x, cl_uint{5489});
-    expect_reference("twister", grid, rows, {}, [&] { return twister_rows(grid); });
+    expect_result(grid, rows, {}, [&] { return twister_rows(grid); });
     expect_equal("the published 10,000th value", rows[9999], 4123659995U);
   }
 }
@@ -90,8 +89,8 @@ inline void expect_transforms(const Gpu& gpu) {
   const size_t group = std::min<size_t>(128, gpu.group_limit(kernel));
   for (const Grid& grid : sizes_for(gpu, {1024, 8, 1, 2}, {1024, 1, 1, 2})) {
     const std::vector<float> signals = noise_signals(grid);
-    expect_reference("fft", grid, gpu.run(kernel, signals, group * grid.y, group), transform_leeway(grid.x),
-                     [&] { return direct_transforms(signals, grid.x); });
+    expect_result(grid, gpu.run(kernel, signals, group * grid.y, group), transform_leeway(grid.x),
+                  [&] { return direct_transforms(signals, grid.x); });
   }
 }
 
@@ -114,8 +113,8 @@ inline void expect_log_tone_map(const Gpu& gpu) {
     skip_unless(gpu.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE) >= sizeof(float) * grid.cells(),
                 "the device's largest buffer is too small for the picture");
     const auto levels = grey_ramps(grid);
-    expect_reference("tone-map", grid, render(gpu, kernel, grid, gpu.buffer(levels)), tone_map_leeway,
-                     [&] { return tone_mapped(levels); });
+    expect_result(grid, render(gpu, kernel, grid, gpu.buffer(levels)), tone_map_leeway,
+                  [&] { return tone_mapped(levels); });
   }
 }
 

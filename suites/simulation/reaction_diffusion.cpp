@@ -1,6 +1,5 @@
-// The reaction-diffusion patterns that Ready's users ran while they chased work-group errors. Gray-Scott in 2D owns
-// plain arithmetic and launches; each of the others adds a rule, a form or both.
-#include "../images/image_making.hpp"
+// The reaction-diffusion patterns that Ready's users ran while they chased work-group errors. Gray-Scott owns the
+// faults of each form, and gives their workarounds; the other systems build on it, and add a rule or an edge.
 #include "forms.hpp"
 
 namespace clq {
@@ -15,7 +14,7 @@ inline const std::string vector_rule = "An operation on vectors gives in each co
 inline const std::string group_rule = "Every work-item of a launch runs once, whatever the local size.";
 inline const std::string scalar_workaround = "Use a scalar kernel on global memory, with a null local size.";
 
-// The smallest real simulation, in its plainest form. Hundreds of launches feed each other, so one wrong bit, a
+// The smallest real simulation, in its plainest form. A hundred launches feed each other, so one wrong bit, a
 // contracted product or a lost launch is still there at the end.
 PROBE({.id = "simulation.gray-scott-2d",
        .summary = "Gray-Scott on a wrapped 2D grid, a cell to a work-item, follows the reference step by step",
@@ -24,8 +23,7 @@ PROBE({.id = "simulation.gray-scott-2d",
        .reports = {ready_thread},
        .builds_on = {"build.trivial-kernel"},
        .uses_reference = true}) {
-  Lattice<float> system = gray_scott<float>({61, 47}, Edge::wrapped);
-  system.name = "long-gray-scott", system.steps = 200;
+  const auto system = gray_scott({61, 47}, Edge::wrapped);
   REFERENCE { simulate(gpu, system, scalar_form); }
   TRIGGER { simulate(gpu, system, scalar_form); }
 }
@@ -39,7 +37,7 @@ PROBE({.id = "simulation.gray-scott-float4",
        .builds_on = {"simulation.gray-scott-2d"},
        .workaround = scalar_workaround,
        .uses_reference = true}) {
-  const auto system = gray_scott<float>({68, 47}, Edge::wrapped);
+  const auto system = gray_scott({68, 47}, Edge::wrapped);
   REFERENCE { simulate(gpu, system, scalar_form); }
   TRIGGER { simulate(gpu, system, vector_form); }
   WORKAROUND { simulate(gpu, system, scalar_form); }
@@ -54,7 +52,7 @@ PROBE({.id = "simulation.gray-scott-local-tile",
        .builds_on = {"simulation.gray-scott-2d"},
        .workaround = scalar_workaround,
        .uses_reference = true}) {
-  const auto system = gray_scott<float>({61, 47}, Edge::wrapped);
+  const auto system = gray_scott({61, 47}, Edge::wrapped);
   REFERENCE { simulate(gpu, system, scalar_form); }
   TRIGGER { simulate(gpu, system, tile_form); }
   WORKAROUND { simulate(gpu, system, scalar_form); }
@@ -67,7 +65,7 @@ PROBE({.id = "simulation.gray-scott-double",
        .rule = exact_arithmetic_rule,
        .reports = {ready_thread},
        .needs = {with_doubles},
-       .builds_on = {"simulation.gray-scott-2d"},
+       .builds_on = {"simulation.gray-scott-float4"},
        .uses_reference = true}) {
   const auto system = gray_scott<double>({68, 47}, Edge::clamped);
   REFERENCE { simulate(gpu, system, scalar_form); }
@@ -80,10 +78,10 @@ PROBE({.id = "simulation.gray-scott-1d",
        .spec = c_spec("vector-operations"),
        .rule = vector_rule,
        .reports = {ready_thread},
-       .builds_on = {"simulation.gray-scott-2d"},
+       .builds_on = {"simulation.gray-scott-float4"},
        .workaround = scalar_workaround,
        .uses_reference = true}) {
-  const auto system = gray_scott<float>({508}, Edge::wrapped);
+  const auto system = gray_scott({508}, Edge::wrapped);
   REFERENCE { simulate(gpu, system, scalar_form); }
   TRIGGER { simulate(gpu, system, grouped_vector_form); }
   WORKAROUND { simulate(gpu, system, scalar_form); }
@@ -98,7 +96,7 @@ PROBE({.id = "simulation.gray-scott-3d",
        .builds_on = {"simulation.gray-scott-2d"},
        .workaround = scalar_workaround,
        .uses_reference = true}) {
-  const auto system = gray_scott<float>({19, 13, 7}, Edge::wrapped);
+  const auto system = gray_scott({19, 13, 7}, Edge::wrapped);
   REFERENCE { simulate(gpu, system, scalar_form); }
   TRIGGER { simulate(gpu, system, grouped_scalar_form); }
   WORKAROUND { simulate(gpu, system, scalar_form); }
@@ -110,13 +108,11 @@ PROBE({.id = "simulation.fitzhugh-nagumo-tip-splitting",
        .spec = c_spec("synchronization-functions"),
        .rule = tile_rule,
        .reports = {ready_thread},
-       .builds_on = {"simulation.gray-scott-2d"},
-       .workaround = scalar_workaround,
+       .builds_on = {"simulation.gray-scott-local-tile"},
        .uses_reference = true}) {
-  const auto system = fitzhugh_nagumo("tip-splitting", {61, 47}, Edge::clamped, 0.05F, 4);
+  const auto system = fitzhugh_nagumo({61, 47}, Edge::clamped, 0.05F, 4);
   REFERENCE { simulate(gpu, system, scalar_form); }
   TRIGGER { simulate(gpu, system, tile_form); }
-  WORKAROUND { simulate(gpu, system, scalar_form); }
 }
 
 // Vectors and a chosen local size together: the spare work-items of the last groups must leave whole blocks alone.
@@ -125,13 +121,11 @@ PROBE({.id = "simulation.fitzhugh-nagumo-spiral-turbulence",
        .spec = c_spec("vector-operations"),
        .rule = vector_rule,
        .reports = {ready_thread},
-       .builds_on = {"simulation.gray-scott-2d"},
-       .workaround = scalar_workaround,
+       .builds_on = {"simulation.gray-scott-float4"},
        .uses_reference = true}) {
-  const auto system = fitzhugh_nagumo("spiral-turbulence", {68, 47}, Edge::wrapped, 0.014F, 2.8F);
+  const auto system = fitzhugh_nagumo({68, 47}, Edge::wrapped, 0.014F, 2.8F);
   REFERENCE { simulate(gpu, system, scalar_form); }
   TRIGGER { simulate(gpu, system, grouped_vector_form); }
-  WORKAROUND { simulate(gpu, system, scalar_form); }
 }
 
 // The tile has three layers, which take more local memory than the embedded profile promises.
@@ -141,13 +135,11 @@ PROBE({.id = "simulation.fitzhugh-nagumo-pulsate",
        .rule = tile_rule,
        .reports = {ready_thread},
        .needs = {with_full_profile},
-       .builds_on = {"simulation.gray-scott-2d"},
-       .workaround = scalar_workaround,
+       .builds_on = {"simulation.gray-scott-local-tile"},
        .uses_reference = true}) {
-  const auto system = fitzhugh_nagumo("pulsate", {19, 13, 7}, Edge::wrapped, 0.018F, 3);
+  const auto system = fitzhugh_nagumo({19, 13, 7}, Edge::wrapped, 0.018F, 3);
   REFERENCE { simulate(gpu, system, scalar_form); }
   TRIGGER { simulate(gpu, system, tile_form); }
-  WORKAROUND { simulate(gpu, system, scalar_form); }
 }
 
 // Pulses travel along a nerve fibre, and so cross from each group's tile into the next.
@@ -156,13 +148,11 @@ PROBE({.id = "simulation.fitzhugh-nagumo-squid-axon",
        .spec = c_spec("synchronization-functions"),
        .rule = tile_rule,
        .reports = {ready_thread},
-       .builds_on = {"simulation.gray-scott-2d"},
-       .workaround = scalar_workaround,
+       .builds_on = {"simulation.gray-scott-local-tile"},
        .uses_reference = true}) {
   const auto system = squid_axon(251);
   REFERENCE { simulate(gpu, system, scalar_form); }
   TRIGGER { simulate(gpu, system, tile_form); }
-  WORKAROUND { simulate(gpu, system, scalar_form); }
 }
 
 // Five species, and the only rule that divides. A quotient may be 2.5 ulp off, so no device owes the last bit.
@@ -172,13 +162,11 @@ PROBE(
      .spec = c_spec("relative-error-as-ulps"),
      .rule = "Sums and products are correctly rounded, and a quotient is within 2.5 ulp, or 3 in the embedded profile.",
      .reports = {ready_thread},
-     .builds_on = {"simulation.gray-scott-2d"},
-     .workaround = scalar_workaround,
+     .builds_on = {"simulation.gray-scott-3d"},
      .uses_reference = true}) {
   const auto system = meinhardt_stripes({43, 37});
   REFERENCE { simulate(gpu, system, scalar_form); }
   TRIGGER { simulate(gpu, system, grouped_scalar_form); }
-  WORKAROUND { simulate(gpu, system, scalar_form); }
 }
 
 // Faint noise grows ten-thousandfold into domains, and any early error grows with it.
@@ -187,13 +175,11 @@ PROBE({.id = "simulation.schlogl",
        .spec = c_spec("vector-operations"),
        .rule = vector_rule,
        .reports = {ready_thread},
-       .builds_on = {"simulation.gray-scott-2d"},
-       .workaround = scalar_workaround,
+       .builds_on = {"simulation.gray-scott-float4"},
        .uses_reference = true}) {
   const auto system = schlogl({68, 47});
   REFERENCE { simulate(gpu, system, scalar_form); }
   TRIGGER { simulate(gpu, system, vector_form); }
-  WORKAROUND { simulate(gpu, system, scalar_form); }
 }
 
 // Turing's original rule, with a built-in function in it to keep one species from going negative.
@@ -202,13 +188,11 @@ PROBE({.id = "simulation.turing-spots",
        .spec = c_spec("work-item-functions"),
        .rule = group_rule,
        .reports = {ready_thread},
-       .builds_on = {"simulation.gray-scott-2d"},
-       .workaround = scalar_workaround,
+       .builds_on = {"simulation.gray-scott-3d"},
        .uses_reference = true}) {
   const auto system = turing_spots({61, 47});
   REFERENCE { simulate(gpu, system, scalar_form); }
   TRIGGER { simulate(gpu, system, grouped_scalar_form); }
-  WORKAROUND { simulate(gpu, system, scalar_form); }
 }
 
 // Diffusion alone. Clamped edges let no heat out, so the total is a known answer that needs no oracle.
@@ -217,13 +201,18 @@ PROBE({.id = "simulation.heat",
        .spec = c_spec("vector-operations"),
        .rule = vector_rule,
        .reports = {ready_thread},
-       .builds_on = {"simulation.gray-scott-2d"},
-       .workaround = scalar_workaround,
+       .builds_on = {"simulation.gray-scott-float4"},
        .uses_reference = true}) {
   const auto system = heat_equation({68, 47});
-  REFERENCE { simulate(gpu, system, scalar_form); }
-  TRIGGER { simulate(gpu, system, vector_form); }
-  WORKAROUND { simulate(gpu, system, scalar_form); }
+  const auto agrees_and_conserves = [&](const KernelForm& form) {
+    const auto advance = device_steps(gpu, system, form);
+    expect_history(gpu, system, advance);
+    const double before = total_of(first_state(system)), after = total_of(advance(first_state(system), 2));
+    const double rounding = 2 * step_rounding(system) * system.grid.cells();
+    expect(std::abs(after - before) <= rounding, text("the total heat to stay ", before), text(after));
+  };
+  REFERENCE { agrees_and_conserves(scalar_form); }
+  TRIGGER { agrees_and_conserves(vector_form); }
 }
 
 // Floats rounded to whole numbers and compared. One wrong cell spreads, where diffusion would smooth it away.
@@ -232,13 +221,17 @@ PROBE({.id = "simulation.life",
        .spec = c_spec("synchronization-functions"),
        .rule = tile_rule,
        .reports = {ready_thread},
-       .builds_on = {"simulation.gray-scott-2d"},
-       .workaround = scalar_workaround,
+       .builds_on = {"simulation.gray-scott-local-tile"},
        .uses_reference = true}) {
   const auto system = game_of_life({61, 47});
-  REFERENCE { simulate(gpu, system, scalar_form); }
-  TRIGGER { simulate(gpu, system, tile_form); }
-  WORKAROUND { simulate(gpu, system, scalar_form); }
+  const auto agrees_and_glides = [&](const KernelForm& form) {
+    const auto advance = device_steps(gpu, system, form);
+    expect_history(gpu, system, advance);
+    const Samples moved = advance(glider_at(system.grid, 59, 45), 4);
+    expect_agreement("a glider's step 4, across both edges", system.grid, moved, glider_at(system.grid, 60, 46), {});
+  };
+  REFERENCE { agrees_and_glides(scalar_form); }
+  TRIGGER { agrees_and_glides(tile_form); }
 }
 
 // The two fields as channels of a pair of images, with the sampler clamping at the edges. An image may flush
@@ -252,27 +245,11 @@ PROBE({.id = "simulation.gray-scott-images",
        .builds_on = {"simulation.gray-scott-2d", "images.sampled-read"},
        .workaround = scalar_workaround,
        .uses_reference = true}) {
-  auto system = gray_scott<float>({61, 47}, Edge::clamped);
+  auto system = gray_scott({61, 47}, Edge::clamped);
+  system.exact = false;
   REFERENCE { simulate(gpu, system, scalar_form); }
+  TRIGGER { expect_history(gpu, system, image_steps(gpu, system)); }
   WORKAROUND { simulate(gpu, system, scalar_form); }
-  TRIGGER {
-    system.exact = false;
-    const cl::Kernel kernel = step_kernel(gpu, system, {"simulation/forms/image.cl", 1, false});
-    const cl::Buffer constants = step_constants(gpu, system);
-    const size_t width = system.grid.x, height = system.grid.y, cells = width * height;
-    const ImageShape shape{CL_MEM_OBJECT_IMAGE2D, {width, height, 1}};
-    expect_history(gpu, system, [&](Samples state, size_t steps) {
-      std::vector<float> texels(4 * cells, NAN);
-      AnyImage next = image_holding(gpu, shape, rgba_floats, texels, CL_MEM_READ_WRITE);
-      for (size_t i = 0; i < state.size(); ++i) texels[i % cells * 4 + i / cells] = float(state[i]);
-      AnyImage now = image_holding(gpu, shape, rgba_floats, texels, CL_MEM_READ_WRITE);
-      for (; steps-- > 0; std::swap(now, next))
-        gpu.launch(kernel, {width, height}, cl::NullRange, now, next, constants);
-      texels = image_contents<float>(gpu, now);
-      for (size_t i = 0; i < state.size(); ++i) state[i] = texels[i % cells * 4 + i / cells];
-      return state;
-    });
-  }
 }
 
 // The kernel whose speed is recorded beside the matrix, in both its widths. A fast wrong answer is worth nothing.

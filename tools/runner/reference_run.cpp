@@ -53,13 +53,15 @@ Reference compute_reference(const std::vector<ProbeEntry>& probes, const std::ve
       if (worker->run(job).status == Status::pass) continue;
       failed[i] = workloads[i].text;
       worker.reset();
+      std::filesystem::remove_all(folder / workloads[i].text);
     }
   });
   std::erase(failed, "");
 
   std::string description = fmt::format("{}{} {}, checked against the host", pocl->device.emulated ? "emulated " : "",
                                         identify(pocl->device).title, pocl->device.driver_version);
-  if (!failed.empty()) description += fmt::format("; the host alone, as PoCL failed, for {}", fmt::join(failed, ", "));
+  if (!failed.empty())
+    description += fmt::format("; the host alone, as that driver did not pass, for {}", fmt::join(failed, ", "));
   return {folder, description};
 }
 

@@ -121,6 +121,7 @@ class Bench {
   void run_part(const DeclaredProbe& probe, Part part) const {
     Gpu gpu = gpu_;
     if (gpu.context()) gpu.queue = gpu.make_queue();
+    current_job().running = {probe.declaration.id};
     probe.body(gpu, part);
     if (gpu.queue()) gpu.queue.finish();
   }

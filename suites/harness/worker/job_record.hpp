@@ -10,6 +10,7 @@ namespace clq {
 
 struct JobRecord {
   Job job;
+  ProbeId running;  // The job's own probe, or one that it builds on.
   std::vector<std::string> notes;
   Outcome outcome;
 };

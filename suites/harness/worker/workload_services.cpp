@@ -1,6 +1,9 @@
 // The services that workloads use: the stored reference, pictures of a mismatch, and the device's pace.
+#include <fmt/format.h>
+
 #include <chrono>
 
+#include "agreement.hpp"
 #include "gpu.hpp"
 #include "job_record.hpp"
 #include "mismatch_pictures.hpp"
@@ -41,42 +44,62 @@ double rounds_a_second(const Gpu& gpu) {
   return best;
 }
 
-}  // namespace
+void attach_pictures(const Grid& plane, const double* expected, const double* observed, double distance) {
+  const MismatchPictures pictures = draw_mismatch(plane, expected, observed, distance);
+  attach_picture("expected", pictures.width, pictures.height, pictures.expected);
+  attach_picture("observed", pictures.width, pictures.height, pictures.observed);
+  attach_picture("difference", pictures.width, pictures.height, pictures.difference);
+}
 
-bool making_reference() { return current_job().job.task == Task::reference; }
+// Where the running probe's results are stored. The runner removes the folder if the reference driver failed the probe.
+std::filesystem::path results_folder() { return reference_folder() / current_job().running.text; }
 
-Samples reference_result(const std::string& name, const std::function<Samples()>& on_host) {
-  if (making_reference()) return on_host();
+Samples reference_for(const std::string& name, const std::function<Samples()>& on_host) {
   if (reference_folder().empty()) {
     note("compared with the host's result, as there is no reference driver");
     return on_host();
   }
-  Samples stored = stored_result(reference_folder(), name);
-  if (!stored.empty()) {
-    note("compared with the reference driver's result, which the host confirmed");
-    return stored;
-  }
-  note("compared with the host's result, as the reference driver gave none that the host confirmed");
-  return on_host();
+  Samples stored = stored_result(results_folder(), name);
+  note(stored.empty() ? "compared with the host's result, as the reference driver gave none that the host confirmed"
+                      : "compared with the reference driver's result, which the host confirmed");
+  return stored.empty() ? on_host() : stored;
 }
 
-void offer_reference(const std::string& name, const Samples& result) {
-  if (making_reference()) store_result(reference_folder(), name, result);
+}  // namespace
+
+bool making_reference() { return current_job().job.task == Task::reference; }
+
+void expect_agreement(const std::string& what, const Grid& grid, const Samples& observed, const Samples& expected,
+                      Leeway leeway) {
+  // The reference is one conforming driver and the device another, and they may err in opposite directions.
+  if (!making_reference()) leeway = {2 * leeway.distance, 2 * leeway.stray_share};
+  const auto stray = first_stray(observed, expected, leeway);
+  if (!stray) return;
+  const size_t cell = *stray / grid.channels, plane = cell / grid.x / grid.y;
+  const size_t start = plane * grid.x * grid.y * grid.channels;
+  attach_pictures({grid.x, grid.y, 1, grid.channels}, &expected[start], &observed[start], leeway.distance);
+  expect(false,
+         text("value ", plane / grid.z + *stray % grid.channels, " of cell (", cell % grid.x, ", ",
+              cell / grid.x % grid.y, ", ", plane % grid.z, ") in ", what, " to be ", expected[*stray],
+              leeway.distance > 0 ? fmt::format(" within {:.2g}", leeway.distance) : ""),
+         text(observed[*stray]));
 }
 
-void attach_mismatch(int width, int height, int channels, const double* expected, const double* observed,
-                     double distance) {
-  const MismatchPictures pictures = draw_mismatch({width, height, 1, channels}, expected, observed, distance);
-  attach_picture("expected", pictures.width, pictures.height, pictures.expected);
-  attach_picture("observed", pictures.width, pictures.height, pictures.observed);
-  attach_picture("difference", pictures.width, pictures.height, pictures.difference);
+Samples expect_reference(const std::string& what, const Grid& grid, const Samples& observed, Leeway leeway,
+                         const std::function<Samples()>& on_host) {
+  const std::string name = text(what, " of ", observed.size(), " values");
+  Samples expected = making_reference() ? on_host() : reference_for(name, on_host);
+  expect_agreement(what, grid, observed, expected, leeway);
+  if (!making_reference()) return expected;
+  store_result(results_folder(), name, observed);
+  return observed;
 }
 
 bool slow_device(const Gpu& gpu) {
   if (making_reference()) return false;
   static const double rate = rounds_a_second(gpu);  // A worker serves one device.
   if (rate < slow_rate)
-    note(text("a reduced size, as the device ran ", long(rate / 1000), " thousand loop rounds a second"));
+    note(fmt::format("a reduced size, as the device ran {:.2f} million rounds a second", rate / 1e6));
   return rate < slow_rate;
 }
 

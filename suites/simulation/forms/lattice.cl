@@ -22,10 +22,10 @@ typedef VECTOR(REAL, LANES) value;
 #define REACH_Y (NY > 1)
 #define REACH_Z (NZ > 1)
 
-// The constants are the stencil's four weights, their common factor, and the rule's parameters.
-#define WEIGHT(dx, dy, dz) constants[(dx) * (dx) + (dy) * (dy) + (dz) * (dz)]
-#define FACTOR constants[4]
-#define PARAMETERS (constants + 5)
+// A kernel's last arguments. The stencil is four weights and their common factor, and the parameters are the rule's.
+#define CONSTANTS constant real *stencil, constant real *parameters
+#define WEIGHT(dx, dy, dz) stencil[(dx) * (dx) + (dy) * (dy) + (dz) * (dz)]
+#define FACTOR stencil[4]
 
 int inside(int i, int size) {
 #if WRAPPED

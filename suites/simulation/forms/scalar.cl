@@ -1,5 +1,5 @@
 
-kernel void k(global const real* now, global real* next, constant real* constants) {
+kernel void k(global const real* now, global real* next, CONSTANTS) {
   const int x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
   if (x >= NX || y >= NY) return;
   value u[SPECIES], laplacian[SPECIES];
@@ -12,6 +12,6 @@ kernel void k(global const real* now, global real* next, constant real* constant
     u[s] = now[row_start(s, y, z) + x];
     laplacian[s] = sum * FACTOR;
   }
-  advance(u, laplacian, PARAMETERS);
+  advance(u, laplacian, parameters);
   for (int s = 0; s < SPECIES; ++s) next[row_start(s, y, z) + x] = u[s];
 }

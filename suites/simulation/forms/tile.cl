@@ -1,7 +1,7 @@
 
 // A group of at most 16 by 4 loads its cells and their halo into local memory. Work-items past the grid's edge help to
 // load, and leave only after the barrier.
-kernel void k(global const real* now, global real* next, constant real* constants) {
+kernel void k(global const real* now, global real* next, CONSTANTS) {
   local real tile[SPECIES][1 + 2 * REACH_Z][4 + 2 * REACH_Y][16 + 2];
   const int x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
   const int column = get_local_id(0), row = get_local_id(1), columns = get_local_size(0), rows = get_local_size(1);
@@ -24,6 +24,6 @@ kernel void k(global const real* now, global real* next, constant real* constant
     u[s] = tile[s][REACH_Z][row + REACH_Y][column + 1];
     laplacian[s] = sum * FACTOR;
   }
-  advance(u, laplacian, PARAMETERS);
+  advance(u, laplacian, parameters);
   for (int s = 0; s < SPECIES; ++s) next[row_start(s, y, z) + x] = u[s];
 }

@@ -1,6 +1,6 @@
 
 // A work-item takes four cells along x.
-kernel void k(global const value* now, global value* next, constant real* constants) {
+kernel void k(global const value* now, global value* next, CONSTANTS) {
   const int x = get_global_id(0) * 4, y = get_global_id(1), z = get_global_id(2);
   if (x >= NX || y >= NY) return;
   global const real* cells = (global const real*)now;
@@ -19,6 +19,6 @@ kernel void k(global const value* now, global value* next, constant real* consta
     u[s] = now[(row_start(s, y, z) + x) / 4];
     laplacian[s] = sum * FACTOR;
   }
-  advance(u, laplacian, PARAMETERS);
+  advance(u, laplacian, parameters);
   for (int s = 0; s < SPECIES; ++s) next[(row_start(s, y, z) + x) / 4] = u[s];
 }

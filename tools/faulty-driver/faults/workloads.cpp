@@ -1,5 +1,7 @@
 // Faults that small kernels do not meet, and real ones do.
 #include <array>
+#include <chrono>
+#include <thread>
 
 #include "compiler.hpp"
 
@@ -25,6 +27,13 @@ FAULT("every-64th-launch-dropped") {
   });
 }
 
+// The ring overflows only if nothing is read back meanwhile.
+FAULT("launch-lost-from-a-full-queue") {
+  static unsigned queued = 0;
+  before<&Api::clEnqueueReadBuffer>([](auto...) { queued = 0; });
+  refuse<&Api::clEnqueueNDRangeKernel>(CL_SUCCESS, [](auto...) { return ++queued == 64; });
+}
+
 FAULT("local-barrier-dropped") { replace_in_source(R"(\bbarrier\(CLK_LOCAL_MEM_FENCE\))", "(void)0"); }
 
 // The compiler recognises a clamp made of min and max, and takes its upper bound as exclusive.
@@ -37,19 +46,28 @@ FAULT("middle-swizzle-reversed") {
   replace_in_source(R"(\.s12\b)", ".s21");
 }
 
-// With a chosen local size, a launch of more than one row of groups loses the last row.
-FAULT("last-row-of-groups-lost") {
+// With a chosen local size, a 2D or 3D launch loses its last row of groups, or the last of its only row.
+FAULT("last-groups-lost") {
   wrap<&Api::clEnqueueNDRangeKernel>([](auto& next, cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                                         const size_t* offset, const size_t* global, const size_t* local, auto... rest) {
     std::array<size_t, 3> shorter{};
-    if (global && local && (dimensions == 2 || dimensions == 3) && global[1] > local[1]) {
+    if (global && local && (dimensions == 2 || dimensions == 3)) {
       std::copy_n(global, dimensions, shorter.begin());
-      shorter[1] -= local[1];
+      const size_t axis = global[1] > local[1] ? 1 : 0;
+      if (global[axis] > local[axis]) shorter[axis] -= local[axis];
       global = shorter.data();
     }
     return next(queue, kernel, dimensions, offset, global, local, rest...);
   });
 }
+
+// Algebra that holds for real numbers and not for floats, done without -cl-unsafe-math-optimizations.
+FAULT("common-factor-taken-out") {
+  replace_in_source(R"(\b(\w) - \1 \* \1 \* \1\b)", "$1 * (1.0f - $1 * $1)");
+  replace_in_source(R"(\b(\w) \* (\w) - \2\b)", "($1 - 1.0f) * $2");
+}
+
+FAULT("rint-adds-a-half-and-rounds-up") { replace_in_source(R"(\brint\()", "ceil(0.5f + "); }
 
 FAULT("unsigned-shift-keeps-sign") { replace_in_source(R"((\w+) >> (\d\d)\b)", "(uint)((int)$1 >> $2)"); }
 
@@ -59,6 +77,11 @@ FAULT("denormals-flushed-as-claimed") {
     return claims & ~cl_device_fp_config{CL_FP_DENORM};
   });
   edit_options([](const std::string& options) { return options + " -cl-denorms-are-zero"; });
+}
+
+// Not a fault either: a device as slow as an interpreter.
+FAULT("launches-take-50-ms") {
+  before<&Api::clEnqueueNDRangeKernel>([](auto...) { std::this_thread::sleep_for(std::chrono::milliseconds(50)); });
 }
 
 }  // namespace faulty
