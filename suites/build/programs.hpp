@@ -26,6 +26,24 @@ inline void expect_build_failure(const Build& built) {
          built.log);
 }
 
+// Tries all the options in one build, and each alone only if that fails.
+inline void expect_each_option(const std::vector<std::string>& options,
+                               const std::function<void(const std::string&)>& works_with) {
+  std::string all;
+  for (const auto& option : options) all += (all.empty() ? "" : " ") + option;
+  Cases together, alone;
+  together.check("all options together", [&] { works_with(all); });
+  if (together.failed.empty()) return;
+  for (const auto& option : options) alone.check(option, [&] { works_with(option); });
+  alone.expect_all_held();
+  together.expect_all_held();
+}
+
+inline void check_code(Cases& cases, const std::string& name, const std::vector<cl_int>& allowed,
+                       const std::function<cl_int()>& call) {
+  cases.check(name, [&] { expect_code("the call", call(), allowed); });
+}
+
 inline std::string binary_of(const cl::Program& program) {
   size_t size = 0;
   expect_success("clGetProgramInfo", clGetProgramInfo(program(), CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr));

@@ -1,0 +1,107 @@
+// Headers that the compiler reads from files.
+#include <fstream>
+
+#include "programs.hpp"
+
+namespace clq {
+
+const std::string needs_value = "#if VALUE != 42\n#error another header was read\n#endif\n" + increment_source;
+const std::string includes_value = "#include \"value.h\"\n" + needs_value;
+
+static std::string folder_with_header(const std::filesystem::path& folder, int value) {
+  std::filesystem::create_directories(folder);
+  std::ofstream(folder / "value.h") << "#define VALUE " << value << "\n";
+  return folder.string();
+}
+
+// The probes choose which paths have spaces, so the user's temporary folder must have none.
+static std::filesystem::path plain_folder() {
+  auto folder = scratch_folder();
+  skip_unless(folder.string().find_first_of(" \"") == std::string::npos, "the temporary folder's path has a space");
+  return folder;
+}
+
+// PoCL 0.9 looked for options inside the path, and failed on a folder whose name held -g.
+PROBE({.id = "build.include-directories",
+       .summary = "-I adds folders in which headers are found, whatever options their names resemble",
+       .spec = api_spec("preprocessor-options"),
+       .rule = "Each -I adds its directory to those searched for headers.",
+       .reports = {"https://github.com/pocl/pocl/issues/51"},
+       .builds_on = {"build.trivial-kernel"},
+       .workaround = "Paste the header's text into the source."}) {
+  TRIGGER {
+    const std::string folder = folder_with_header(plain_folder() / "lib-g-w-cl-opt-disable", 42);
+    gpu.build(includes_value, "-I " + plain_folder().string() + " -I " + folder);
+  }
+  WORKAROUND { gpu.build("#define VALUE 42\n" + needs_value); }
+}
+
+// Installation folders and user names hold spaces. hashcat refuses to use some drivers from such a folder.
+PROBE({.id = "build.quoted-include-path",
+       .kind = Kind::portability,
+       .summary = "-I takes a folder in double quotes, also with a space in its name or none after the option",
+       .spec = api_spec("preprocessor-options"),
+       .rule = "The directory may be quoted, but spaces are not mentioned and the option is called non-portable.",
+       .reports = {"https://github.com/pocl/pocl/issues/962", "https://github.com/pocl/pocl/issues/1406"},
+       .builds_on = {"build.include-directories"},
+       .workaround = "Pass, without quotes, a link to the folder from a path that has no spaces."}) {
+  const std::string plain = folder_with_header(plain_folder() / "headers", 42);
+  const std::string spaced = folder_with_header(plain_folder() / "my headers", 42);
+  TRIGGER {
+    Cases cases;
+    cases.check("quoted", [&] { gpu.build(includes_value, "-I \"" + plain + "\""); });
+    cases.check("a space in the name", [&] { gpu.build(includes_value, "-I \"" + spaced + "\""); });
+    cases.check("joined to -I", [&] { gpu.build(includes_value, "-I\"" + plain + "\""); });
+    cases.expect_all_held();
+  }
+  WORKAROUND {
+    const auto link = plain_folder() / "link";
+    std::filesystem::create_directory_symlink(spaced, link);
+    gpu.build(includes_value, "-I " + link.string());
+  }
+}
+
+// A compiler that first copies the source to a temporary file looks for headers beside that. hashcat adds the working
+// directory itself for AMD's driver on Windows.
+PROBE({.id = "build.include-from-working-directory",
+       .kind = Kind::portability,
+       .summary = "A header in the working directory is found without -I",
+       .spec = api_spec("preprocessor-options"),
+       .rule = "No directory is promised to be searched unless -I names it.",
+       .builds_on = {"build.include-directories"},
+       .workaround = "Pass the working directory's full path with -I."}) {
+  const std::string folder = folder_with_header(plain_folder(), 42);
+  const auto builds_there = [&](const std::string& options) {
+    const auto before = std::filesystem::current_path();
+    std::filesystem::current_path(folder);
+    const Build built = gpu.try_build(includes_value, options);
+    std::filesystem::current_path(before);
+    expect_built(built);
+  };
+  TRIGGER { builds_there(""); }
+  WORKAROUND { builds_there("-I " + folder); }
+}
+
+// NVIDIA's cache was keyed on the source and options alone, so an edited header changed nothing until the cache was
+// cleared. GROMACS turns that cache off.
+PROBE({.id = "build.changed-header-is-read",
+       .summary = "A build after a header has changed uses the new header",
+       .spec = api_spec("preprocessor-options"),
+       .rule = "The preprocessor runs on the source at each build; no cache may change the result.",
+       .reports = {"https://github.com/openwall/john/issues/5546"},
+       .builds_on = {"build.include-directories"},
+       .workaround = "Put a hash of the headers into a comment in the source."}) {
+  const auto folder = plain_folder();
+  const auto sees = [&](int value, const std::string& comment) {
+    const std::string source = comment + "#include \"value.h\"\nkernel void k(global int* out) { *out = VALUE; }";
+    expect_turns(gpu, gpu.build(source, "-I " + folder_with_header(folder, value)), 0, value);
+  };
+  TRIGGER {
+    for (const int value : {1, 2}) sees(value, "");
+  }
+  WORKAROUND {
+    for (const int value : {1, 2}) sees(value, text("// ", std::hash<int>()(value), "\n"));
+  }
+}
+
+}  // namespace clq

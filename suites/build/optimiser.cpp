@@ -1,0 +1,159 @@
+// Valid code without barriers that optimisers and back ends have got wrong.
+#include "two_groups.hpp"
+
+namespace clq {
+
+static cl_int after_several_exits(cl_int id) {
+  if (id % 3 == 0) return -(id / 4);
+  return 1000 + (id % 3 == 1 ? id % 4 : id + 10 * (4 - id / 4));
+}
+
+// Intel's CPU runtime dropped stores under such guards and bounds, and crashed on the heap walk. Oclgrind could not
+// run the formula that its own optimiser made of the series.
+PROBE({.id = "build.loops-and-guards",
+       .summary = "Loops with conditional bounds, several exits or a closed form, and guards on negated ids, work",
+       .spec = c_spec("the-opencl-c-programming-language"),
+       .rule = "Statements mean what they do in C99, however the compiler arranges the work-items.",
+       .reports = {"https://github.com/intel/llvm/issues/7877", "https://github.com/intel/llvm/issues/2038",
+                   "https://github.com/intel/compute-runtime/issues/774",
+                   "https://github.com/jrprice/Oclgrind/issues/204"},
+       .needs = {with_groups_of(16)},
+       .builds_on = {"build.trivial-kernel"},
+       .workaround = "Build with -cl-opt-disable."}) {
+  const auto check = [&](const std::string& options) {
+    KernelCases kernels{gpu, gpu.build(kernel_file("build/loops.cl"), options)};
+    kernels.check("arithmetic_series", 4, 10, [](int id) { return 55 * id; });
+    kernels.check("conditional_bounds", 5, 100, [](int id) { return 100 + id; });
+    kernels.check("negated_id_guard", 16, 3, [](int id) { return id < 8 ? 100 + id : id; });
+    kernels.check("heap_walk", 4, 7, [](int id) { return 100 * (id + 1) + id + 3; });
+    kernels.check("several_exits", 8, 4, after_several_exits);
+    kernels.cases.expect_all_held();
+  };
+  TRIGGER { check(""); }
+  WORKAROUND { check("-cl-opt-disable"); }
+}
+
+// Mesa's llvmpipe guards against endless shaders by leaving every loop after 65,535 turns, and reports success.
+PROBE({.id = "build.long-loop",
+       .summary = "A loop of 100,000 turns runs to its end",
+       .spec = c_spec("the-opencl-c-programming-language"),
+       .rule = "Loops have no limit on their turns, and a kernel that is cut short must end with an error.",
+       .reports = {"https://github.com/ggml-org/llama.cpp/pull/13813"},
+       .builds_on = {"build.trivial-kernel"},
+       .workaround = "Spread the turns over several launches of at most 20,000 each."}) {
+  const auto in_launches_of = [&](cl_uint turns) {
+    const cl::Kernel kernel = gpu.kernel(R"(
+      kernel void k(global uint* state, uint turns) {
+        uint mixed = *state;
+        for (uint i = 0; i < turns; ++i) mixed = mixed * 1664525u + 1;
+        *state = mixed;
+      })");
+    std::vector<cl_uint> state{1};
+    for (cl_uint done = 0; done < 100'000; done += turns) state = gpu.run(kernel, state, 1, cl::NullRange, turns);
+    cl_uint taken = 0;
+    for (cl_uint mixed = 1; mixed != state[0] && taken <= 200'000; mixed = mixed * 1664525U + 1) ++taken;
+    expect(taken == 100'000, "the result of 100000 turns", taken > 200'000 ? "another" : text("that of ", taken));
+  };
+  TRIGGER { in_launches_of(100'000); }
+  WORKAROUND { in_launches_of(20'000); }
+}
+
+// Inlining such a helper leaves a marker in LLVM's code, which Oclgrind takes for an undefined function.
+PROBE({.id = "build.restrict-in-helper",
+       .summary = "A helper with restrict pointers can be called",
+       .spec = c_spec("restrictions"),
+       .rule = "restrict is supported as in C99.",
+       .reports = {"https://github.com/jrprice/Oclgrind/issues/223"},
+       .builds_on = {"build.trivial-kernel"},
+       .workaround = "Leave restrict out."}) {
+  const auto copies = [&](const std::string& qualifier) {
+    const std::string source = "#define UNALIASED " + qualifier + R"(
+      void add_one(global int* UNALIASED to, global const int* UNALIASED from) { *to = *from + 1; }
+      kernel void k(global int* out) { add_one(out, out + 1); })";
+    expect_values("out", gpu.run<cl_int>(gpu.kernel(source), {0, 41}, 1), {42, 41});
+  };
+  TRIGGER { copies("restrict"); }
+  WORKAROUND { copies(""); }
+}
+
+// Both values sit in constant registers of an Adreno 663, whose instructions take only one, and the build fails.
+PROBE({.id = "build.minimum-of-argument-and-local-size",
+       .summary = "The minimum of a scalar argument and the local size builds and is right",
+       .spec = c_spec("integer-functions"),
+       .rule = "min takes any two integers of one type.",
+       .reports = {"https://github.com/qualcomm/GenieX/pull/1284"},
+       .builds_on = {"build.trivial-kernel"},
+       .workaround = "Pass the local size through a volatile variable."}) {
+  const auto takes_minimum = [&](const std::string& statements) {
+    const std::string source = "kernel void k(global int* data, int n) { " + statements + " }";
+    expect_two_groups(gpu, gpu.build(source), "k", 1, 5, [](int) { return 1; });
+  };
+  TRIGGER { takes_minimum("data[get_global_id(0)] = min(n, (int)get_local_size(0));"); }
+  WORKAROUND { takes_minimum("volatile int size = get_local_size(0); data[get_global_id(0)] = min(n, size);"); }
+}
+
+// NVIDIA's back end died on an array of structs, PoCL's on structs in local memory, and Boost.Compute avoids assigning
+// structs on AMD's drivers.
+PROBE({.id = "build.struct-assignment",
+       .summary = "Structs can be assigned between address spaces, kept in arrays, passed and returned",
+       .spec = c_spec("operators-assignment"),
+       .rule = "Assigning a struct copies every member, as in C99.",
+       .reports = {"https://github.com/OP-DSL/OPS/issues/9", "https://github.com/pocl/pocl/issues/195"},
+       .needs = {with_groups_of(4)},
+       .builds_on = {"build.trivial-kernel"},
+       .workaround = "Copy structs member by member."}) {
+  const auto check = [&](const std::string& options) {
+    expect_two_groups(gpu, gpu.build(kernel_file("build/structs.cl"), options), "k", 4, 2,
+                      [](int id) { return 100 * id + (id % 2 ? 10 : 5); });
+  };
+  TRIGGER { check(""); }
+  WORKAROUND { check("-D BY_MEMBERS"); }
+}
+
+// John the Ripper writes whole words instead on AMD's older drivers, which lost such stores.
+PROBE({.id = "build.byte-stores-into-words",
+       .summary = "Bytes stored through a cast pointer change the words of a private array",
+       .spec = c_spec("aliasing-rules"),
+       .rule = "A pointer to a character type may alias any object, and bytes are addressable from OpenCL 1.1.",
+       .needs = {with_language(1, 1)},
+       .builds_on = {"build.trivial-kernel"},
+       .workaround = "Change the byte by reading, masking and writing its whole word."}) {
+  const auto stores_with = [&](const std::string& statement) {
+    const std::string source = R"(
+      kernel void k(global int* data, int n) {
+        uint words[4] = {0, 0, 0, 0};
+        for (int i = 0; i < n; ++i) )" +
+                               statement + R"(
+        data[get_global_id(0)] = words[get_global_id(0)] + words[2];
+      })";
+    expect_two_groups(gpu, gpu.build(source), "k", 1, 8, [](int id) { return 0x01010101 * (id + 1); });
+  };
+  TRIGGER { stores_with("((uchar*)words)[i] = i / 4 + 1;"); }
+  WORKAROUND { stores_with("words[i / 4] = (words[i / 4] & ~(255u << i % 4 * 8)) | (i / 4 + 1) << i % 4 * 8;"); }
+}
+
+// John the Ripper keeps its tables in global memory on NVIDIA's oldest GPUs, which had trouble with constant memory.
+PROBE({.id = "build.constant-tables",
+       .summary = "Tables in constant memory, of the program and of an argument, are read at computed indices",
+       .spec = c_spec("constant-or-constant"),
+       .rule = "Constant memory is read like any other, through any pointer to it.",
+       .builds_on = {"build.trivial-kernel"},
+       .workaround = "Pass tables as global const buffers."}) {
+  const auto looks_up = [&](const std::string& head, const auto&... tables) {
+    const cl::Kernel kernel = gpu.kernel(head + R"( {
+      const int id = get_global_id(0);
+      out[id] = (id % 2 ? primes : squares)[3 - id];
+    })");
+    expect_values("out", gpu.run<cl_int>(kernel, {0, 0, 0, 0}, 4, cl::NullRange, tables...), {16, 5, 4, 2});
+  };
+  const cl::Buffer squares = gpu.buffer<cl_int>({1, 4, 9, 16});
+  TRIGGER {
+    looks_up("constant int primes[] = {2, 3, 5, 7}; kernel void k(global int* out, constant int* squares)", squares);
+  }
+  WORKAROUND {
+    looks_up("kernel void k(global int* out, global const int* squares, global const int* primes)", squares,
+             gpu.buffer<cl_int>({2, 3, 5, 7}));
+  }
+}
+
+}  // namespace clq

@@ -1,0 +1,29 @@
+// Optimisers and back ends that make wrong code of valid source, or none.
+#include "compiler.hpp"
+
+namespace faulty {
+
+FAULT("optimiser-breaks-control-flow") {
+  prepend_to_source(
+      "#ifndef UNOPTIMISED\n#undef barrier\n#define barrier(fence) (void)0\n#define continue break\n#endif");
+  edit_options(
+      [](const std::string& options) { return replace_matches(options, "-cl-opt-disable", "$& -D UNOPTIMISED"); });
+}
+
+FAULT("swap-loop-before-barrier-crashes") { crash_on_source(R"(while \(atomic_cmpxchg.*\n\s*barrier)"); }
+
+FAULT("two-constant-operands-rejected") {
+  reject_source(R"(min\(\w+, \(int\)get_local_size)", "error: an instruction has two constant registers");
+}
+
+FAULT("attributes-ignored") { replace_in_source(R"(__attribute__\(\((packed|reqd_work_group_size\([^)]*\))\)\))", ""); }
+
+FAULT("element-copy-loses-index") { replace_in_source(R"((\w+\[\d\] = \w+)\[\d\];)", "$1[0];"); }
+
+FAULT("store-through-cast-dropped") { replace_in_source(R"(\(\(uchar\*\)\w+\)\[\w+\] =)", "(void)0,"); }
+
+FAULT("constant-tables-not-uploaded") { replace_in_source(R"((constant int \w+)\[\] = \{[^}]*\})", "$1[64] = {0}"); }
+
+FAULT("printf-ignores-alternative-form") { replace_in_source("%#", "%"); }
+
+}  // namespace faulty
