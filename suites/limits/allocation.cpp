@@ -31,7 +31,7 @@ cl_uint element_of(const Gpu& gpu, const cl::Buffer& buffer, cl_ulong place) {
 // A kernel marks these elements of a new buffer, and the host must find each mark in its place.
 void expect_places_usable(const Gpu& gpu, cl_ulong elements, const std::vector<cl_ulong>& places) {
   const cl::Buffer large(gpu.context, CL_MEM_READ_WRITE, elements * sizeof(cl_uint));
-  gpu.launch(gpu.kernel(kernel_file("limits/mark_places.cl")), places.size(), 1, large, gpu.buffer(places));
+  gpu.launch(shared_kernel(gpu, kernel_file("limits/mark_places.cl")), places.size(), 1, large, gpu.buffer(places));
   cl_uint mark = 0;
   for (const cl_ulong place : places) expect_equal(text("element ", place), element_of(gpu, large, place), ++mark);
 }

@@ -1,5 +1,6 @@
 // Ranges that a launch must refuse, and the empty ones whose outcome depends on the version.
 #include <cstdint>
+#include <numeric>
 
 #include "launches.hpp"
 
@@ -28,7 +29,8 @@ PROBE({.id = "limits.group-above-kernel-limit",
        .summary = "A group above CL_KERNEL_WORK_GROUP_SIZE, though within the device's limit, is refused",
        .spec = api_spec("clEnqueueNDRangeKernel"),
        .rule = "More items than the kernel's limit is CL_INVALID_WORK_GROUP_SIZE. OpenCL 1.x named only the device's.",
-       .needs = {with_opencl(2, 2)}}) {
+       .needs = {with_opencl(2, 2)},
+       .workaround = "Cut the local size down to CL_KERNEL_WORK_GROUP_SIZE, and do not wait for an error."}) {
   const auto kernel = rangeless_kernel(gpu);
   const size_t group = 2 * total_group_limit(gpu, kernel);
   skip_unless(group <= std::min(gpu.info<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE), item_limits(gpu)[0]),
@@ -37,6 +39,10 @@ PROBE({.id = "limits.group-above-kernel-limit",
   TRIGGER {
     note(text("launched ", group, " items a group"));
     expect_range_refused(gpu, kernel, {.global = {group}, .local = {group}}, {CL_INVALID_WORK_GROUP_SIZE});
+  }
+  WORKAROUND {
+    const auto tally = tally_kernel(gpu);
+    expect_each_item_runs(gpu, tally, group, std::gcd(group, gpu.group_limit(tally)));
   }
 }
 
@@ -100,7 +106,8 @@ PROBE({.id = "limits.zero-local-size",
        .kind = Kind::portability,
        .summary = "A local size of zero is refused",
        .spec = api_spec("clEnqueueNDRangeKernel"),
-       .rule = "Only recent revisions list a group of no items under CL_INVALID_WORK_GROUP_SIZE."}) {
+       .rule = "Only recent revisions list a group of no items under CL_INVALID_WORK_GROUP_SIZE.",
+       .symptom = Symptom::crash}) {
   const auto kernel = rangeless_kernel(gpu);
   CONTROL { expect_raw_launch_runs(gpu, kernel); }
   TRIGGER {
@@ -159,7 +166,8 @@ PROBE({.id = "limits.null-global-size",
        .summary = "A null global size runs nothing, with the code that the device's version requires",
        .spec = api_spec("clEnqueueNDRangeKernel"),
        .rule = "It is CL_INVALID_GLOBAL_WORK_SIZE before OpenCL 2.1, and succeeds from 2.1 on.",
-       .needs = {with_opencl(1, 1)}}) {
+       .needs = {with_opencl(1, 1)},
+       .symptom = Symptom::crash}) {
   const auto kernel = rangeless_kernel(gpu);
   CONTROL { expect_raw_launch_runs(gpu, kernel); }
   TRIGGER { expect_empty_launch(gpu, kernel, {}); }

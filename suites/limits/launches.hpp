@@ -2,15 +2,26 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "probe.hpp"
 
 namespace clq {
 
+// A new kernel from a program that is built once for each context, since most of these probes share a few sources.
+// The programs are never released: the driver may be gone by the time that static objects are destroyed.
+inline cl::Kernel shared_kernel(const Gpu& gpu, const std::string& source, const std::string& options = "") {
+  static auto& programs = *new std::map<std::tuple<cl_context, std::string, std::string>, cl::Program>;
+  cl::Program& program = programs[{gpu.context(), source, options}];
+  if (!program()) program = gpu.build(source, options);
+  return {program, "k"};
+}
+
 // Each work-item adds one to an element of its own.
-inline cl::Kernel tally_kernel(const Gpu& gpu) { return gpu.kernel(kernel_file("limits/tally.cl")); }
+inline cl::Kernel tally_kernel(const Gpu& gpu) { return shared_kernel(gpu, kernel_file("limits/tally.cl")); }
 
 inline void expect_each_item_runs(const Gpu& gpu, const cl::Kernel& tally, const cl::NDRange& global,
                                   const cl::NDRange& local) {
@@ -33,7 +44,7 @@ struct RawLaunch {
 
 // Its ids index nothing, so a driver that wrongly accepts a range still stays inside the buffer.
 inline cl::Kernel rangeless_kernel(const Gpu& gpu) {
-  return gpu.kernel("kernel void k(global int* out) { *out += 1; }");
+  return shared_kernel(gpu, "kernel void k(global int* out) { *out += 1; }");
 }
 
 inline RawLaunch launch_raw(const Gpu& gpu, cl::Kernel rangeless, const RawRange& range) {
@@ -64,6 +75,11 @@ inline cl::NDRange line_along(size_t axis, size_t size) {
   return {axis == 0 ? size : 1, axis == 1 ? size : 1, axis == 2 ? size : 1};
 }
 
+// The option that selects OpenCL C 2.0 or 3.0, whichever the device has.
+inline std::string language_after_1_2(const Gpu& gpu) {
+  return gpu.version().major == 2 ? "-cl-std=CL2.0" : "-cl-std=CL3.0";
+}
+
 // Any call may run out of memory, so a conformance probe has no verdict when one does.
 inline void skip_if_exhausted(const std::function<void()>& calls) {
   try {
@@ -75,6 +91,12 @@ inline void skip_if_exhausted(const std::function<void()>& calls) {
         text(error.what(), " gave ", error_name(code), ", as it may"));
     throw;
   }
+}
+
+// Past a limit, an error from the build or from any later call will do, and so will right results. Wrong ones will not.
+inline void expect_refused_or_right(cl_int build_code, const std::function<void()>& use) {
+  const cl_int code = build_code != CL_SUCCESS ? build_code : code_of(use);
+  note(code == CL_SUCCESS ? "it works" : "it is refused with " + error_name(code));
 }
 
 }  // namespace clq

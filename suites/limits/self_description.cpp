@@ -6,7 +6,7 @@ namespace {
 
 bool stores_little_endian(const Gpu& gpu) {
   const auto bytes =
-      gpu.run<cl_uchar>(gpu.kernel("kernel void k(global uint* out) { *out = 0x01020304; }"), {0, 0, 0, 0}, 1);
+      gpu.run<cl_uchar>(shared_kernel(gpu, "kernel void k(global uint* out) { *out = 0x01020304; }"), {0, 0, 0, 0}, 1);
   const bool little = bytes == std::vector<cl_uchar>{4, 3, 2, 1};
   if (!little) expect_values("the bytes of 0x01020304", bytes, {1, 2, 3, 4});
   return little;

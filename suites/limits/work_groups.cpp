@@ -164,7 +164,7 @@ PROBE({.id = "limits.private-memory-at-group-limit",
        .symptom = Symptom::crash,
        .workaround = "Use groups of at most 64 items for kernels with large private arrays.",
        .risky = true}) {
-  const auto kernel = gpu.kernel(kernel_file("limits/private_table.cl"));
+  const auto kernel = shared_kernel(gpu, kernel_file("limits/private_table.cl"));
   const auto run = [&](size_t group) {
     std::vector<cl_int> seeds(group), expected;
     std::iota(seeds.begin(), seeds.end(), 0);
@@ -214,6 +214,25 @@ PROBE({.id = "limits.many-work-groups",
     cases.expect_all_held();
   }
   WORKAROUND { expect_each_item_runs(gpu, kernel, {33000, 2}, {1, 1}); }
+}
+
+// PyOpenCL's reductions once took an AMD wavefront's width for granted, and now size their groups from this answer.
+PROBE({.id = "limits.preferred-group-multiple",
+       .kind = Kind::portability,
+       .summary = "A kernel runs in groups of its CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE",
+       .spec = api_spec("CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE"),
+       .rule = "The answer is a hint about speed, and nothing keeps it within the kernel's limit.",
+       .needs = {with_opencl(1, 1)},
+       .workaround = "Keep the multiple between 1 and CL_KERNEL_WORK_GROUP_SIZE."}) {
+  const auto kernel = tally_kernel(gpu);
+  const size_t multiple = kernel.getWorkGroupInfo<CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE>(gpu.device);
+  const size_t limit = gpu.group_limit(kernel), group = std::clamp<size_t>(multiple, 1, limit);
+  CONTROL { expect_each_item_runs(gpu, kernel, 64, 1); }
+  TRIGGER {
+    expect(multiple == group, text("a multiple from 1 to the kernel's limit of ", limit), text(multiple));
+    expect_each_item_runs(gpu, kernel, 2 * multiple, multiple);
+  }
+  WORKAROUND { expect_each_item_runs(gpu, kernel, 2 * group, group); }
 }
 
 }  // namespace clq

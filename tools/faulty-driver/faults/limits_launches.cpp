@@ -121,6 +121,43 @@ FAULT("ranges-repaired") {
   });
 }
 
+FAULT("preferred-multiple-above-limit") {
+  claim_kernel_limit(32);
+  edit_answer<&Api::clGetKernelWorkGroupInfo, size_t>(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
+                                                      [](size_t) { return 64; });
+}
+
 FAULT("kernel-limit-not-enforced") { claim_kernel_limit(32); }
+
+FAULT("group-count-is-item-count") { prepend_to_source("#define get_num_groups get_global_size"); }
+
+FAULT("variable-axis-taken-for-x") {
+  prepend_to_source("#define get_local_size(axis) (get_local_size)(__builtin_constant_p(axis) ? (axis) : 0)");
+}
+
+FAULT("unused-axes-have-no-size") {
+  prepend_to_source("#define get_global_size(axis) ((axis) < get_work_dim() ? (get_global_size)(axis) : 0)");
+}
+
+FAULT("group-ids-include-offset") {
+  prepend_to_source("#define get_group_id(axis) (get_global_id(axis) / get_local_size(axis))");
+}
+
+FAULT("ranges-held-in-32-bits") {
+  claim<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE, cl_ulong{8} << 30);
+  edit_ranges([](Range& range) {
+    for (size_t& offset : range.offset) offset &= UINT32_MAX;
+    for (size_t& size : range.global) size &= UINT32_MAX;
+  });
+}
+
+FAULT("linear-id-includes-offset") { replace_in_source(R"(get_global_linear_id\(\))", "($& + get_global_offset(0))"); }
+
+FAULT("claims-non-uniform-groups") {
+  claim<cl_bool>(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, CL_TRUE);
+  inspect_ranges([](const Range& range) {
+    return !range.local.empty() && range.global[0] % range.local[0] != 0 ? CL_INVALID_WORK_GROUP_SIZE : CL_SUCCESS;
+  });
+}
 
 }  // namespace faulty

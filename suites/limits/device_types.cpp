@@ -1,0 +1,206 @@
+// Finding a device by its type, and making a context for it.
+#include <array>
+#include <bit>
+
+#include "launches.hpp"
+
+namespace clq {
+namespace {
+
+struct Listing {
+  cl_int code = CL_SUCCESS;
+  std::vector<cl_device_id> devices;
+};
+
+cl_platform_id platform_id(const Gpu& gpu) { return gpu.info<cl_platform_id>(CL_DEVICE_PLATFORM); }
+
+Listing list_devices(const Gpu& gpu, cl_device_type type) {
+  std::vector<cl_device_id> devices(256);
+  cl_uint count = 0;
+  const cl_int code = clGetDeviceIDs(platform_id(gpu), type, devices.size(), devices.data(), &count);
+  devices.resize(code == CL_SUCCESS ? std::min<size_t>(count, devices.size()) : 0);
+  return {code, devices};
+}
+
+void expect_listed_under(const Gpu& gpu, cl_device_type type) {
+  const Listing listing = list_devices(gpu, type);
+  expect_success("clGetDeviceIDs", listing.code);
+  expect_equal("the times that the device is listed", std::ranges::count(listing.devices, gpu.device()), 1);
+}
+
+cl_device_type own_type(const Gpu& gpu) {
+  return gpu.info<cl_device_type>(CL_DEVICE_TYPE) & ~cl_device_type{CL_DEVICE_TYPE_DEFAULT};
+}
+
+std::vector<cl_context_properties> naming_platform(const Gpu& gpu) {
+  return {CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform_id(gpu)), 0};
+}
+
+void expect_context_works(const Gpu& gpu, const cl::Context& context) {
+  Gpu own{gpu.device, context};
+  own.queue = own.make_queue();
+  expect_values("a buffer read back", own.read<cl_int>(own.buffer<cl_int>({4, 2})), {4, 2});
+}
+
+cl_int context_code(const std::vector<cl_context_properties>& properties, cl_uint count, const cl_device_id* devices,
+                    void* user_data = nullptr) {
+  cl_int code = CL_SUCCESS;
+  const cl::Context made(clCreateContext(properties.data(), count, devices, nullptr, user_data, &code));
+  return code;
+}
+
+}  // namespace
+
+// ATI's Stream SDK 2.3 had no default device where there was only a CPU, so ViennaCL asks again. Rusticl 22.3 is alike.
+PROBE({.id = "limits.default-device",
+       .kind = Kind::portability,
+       .summary = "CL_DEVICE_TYPE_DEFAULT finds one of the platform's devices",
+       .spec = api_spec("device-types-table"),
+       .rule = "Having a default device became an explicit duty only in revision 3.0.16.",
+       .reports = {"https://github.com/viennacl/viennacl-dev/blob/1fb37fe041621657c52625f74397ec0109c624bc/viennacl/"
+                   "ocl/platform.hpp"},
+       .workaround = "On CL_DEVICE_NOT_FOUND, ask again for CL_DEVICE_TYPE_ALL."}) {
+  Listing found = list_devices(gpu, CL_DEVICE_TYPE_DEFAULT);
+  const Listing all = list_devices(gpu, CL_DEVICE_TYPE_ALL);
+  CONTROL { return expect_listed_under(gpu, CL_DEVICE_TYPE_ALL); }
+  WORKAROUND {
+    if (found.code == CL_DEVICE_NOT_FOUND) found = all;
+  }
+  expect_success("clGetDeviceIDs", found.code);
+  expect(!found.devices.empty() && std::ranges::count(all.devices, found.devices[0]) == 1,
+         "one of the platform's devices", "none of them");
+}
+
+// Programs compare the type with ==, and take a device with any further bit for neither a CPU nor a GPU.
+PROBE({.id = "limits.single-device-type",
+       .kind = Kind::portability,
+       .summary = "CL_DEVICE_TYPE is one type, without the bit of the default device",
+       .spec = api_spec("CL_DEVICE_TYPE"),
+       .rule = "Recent revisions require a single type. Earlier ones allowed a combination.",
+       .workaround = "Test the type's bits with &."}) {
+  const auto type = gpu.info<cl_device_type>(CL_DEVICE_TYPE);
+  CONTROL { expect_listed_under(gpu, CL_DEVICE_TYPE_ALL); }
+  TRIGGER {
+    expect(std::has_single_bit(type) && type != CL_DEVICE_TYPE_DEFAULT, "one type",
+           text("the bits 0x", std::hex, type));
+  }
+  WORKAROUND {
+    const cl_device_type kind = type & CL_DEVICE_TYPE_GPU   ? CL_DEVICE_TYPE_GPU
+                                : type & CL_DEVICE_TYPE_CPU ? CL_DEVICE_TYPE_CPU
+                                                            : CL_DEVICE_TYPE_ACCELERATOR;
+    expect_listed_under(gpu, kind);
+  }
+}
+
+// Asking for a GPU and falling back on a CPU is how most programs begin.
+PROBE({.id = "limits.devices-by-type",
+       .summary = "The device is listed under its own type, and under no other",
+       .spec = api_spec("clGetDeviceIDs"),
+       .rule =
+           "The call gives the devices whose type matches the bit-field, or CL_DEVICE_NOT_FOUND if there are none."}) {
+  CONTROL { expect_listed_under(gpu, CL_DEVICE_TYPE_ALL); }
+  TRIGGER {
+    const std::vector<std::pair<std::string, cl_device_type>> types{
+        {"CPU", CL_DEVICE_TYPE_CPU},
+        {"GPU", CL_DEVICE_TYPE_GPU},
+        {"accelerator", CL_DEVICE_TYPE_ACCELERATOR},
+        {"CPU or GPU", CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU}};
+    Cases cases;
+    for (const auto& named : types) {
+      cases.check(named.first, [&] {
+        if (named.second & own_type(gpu)) return expect_listed_under(gpu, named.second);
+        const Listing listing = list_devices(gpu, named.second);
+        if (listing.devices.empty()) expect_code("clGetDeviceIDs", listing.code, {CL_DEVICE_NOT_FOUND});
+        expect_equal("the times that the device is listed", std::ranges::count(listing.devices, gpu.device()), 0);
+      });
+    }
+    cases.expect_all_held();
+  }
+}
+
+// A list with no room must not be written to.
+PROBE({.id = "limits.device-listing-errors",
+       .summary = "clGetDeviceIDs refuses a list with no room, and a call with nowhere to answer",
+       .spec = api_spec("clGetDeviceIDs"),
+       .rule = "A list of zero entries, or neither a list nor a count, is CL_INVALID_VALUE."}) {
+  CONTROL { expect_listed_under(gpu, CL_DEVICE_TYPE_ALL); }
+  TRIGGER {
+    std::array<cl_device_id, 256> room{};
+    Cases cases;
+    const auto check = [&](const std::string& name, cl_device_id* list) {
+      cases.check(name, [&] {
+        expect_code("clGetDeviceIDs", clGetDeviceIDs(platform_id(gpu), CL_DEVICE_TYPE_ALL, 0, list, nullptr),
+                    {CL_INVALID_VALUE});
+      });
+    };
+    check("a list of zero entries", room.data());
+    check("no list and no count", nullptr);
+    cases.expect_all_held();
+  }
+}
+
+// The C++ bindings make their default context this way.
+PROBE({.id = "limits.context-from-type",
+       .summary = "A context made from the device's type holds devices of that type, and works",
+       .spec = api_spec("clCreateContextFromType"),
+       .rule = "The context has all of the platform's devices of that type, or some of them.",
+       .workaround = "List the devices, and pass one to clCreateContext."}) {
+  CONTROL { expect_listed_under(gpu, own_type(gpu)); }
+  TRIGGER {
+    // A context for several devices would open those that the run was not asked to touch.
+    skip_unless(list_devices(gpu, own_type(gpu)).devices.size() == 1, "the platform has other devices of this type");
+    cl_int code = CL_SUCCESS;
+    const cl::Context context(
+        clCreateContextFromType(naming_platform(gpu).data(), own_type(gpu), nullptr, nullptr, &code));
+    expect_success("clCreateContextFromType", code);
+    const auto devices = context.getInfo<CL_CONTEXT_DEVICES>();
+    expect(devices.size() == 1 && devices[0]() == gpu.device(), "this device alone", text(devices.size(), " others"));
+    expect_context_works(gpu, context);
+  }
+  WORKAROUND { expect_context_works(gpu, cl::Context(gpu.device)); }
+}
+
+// Libraries are handed a context, and learn the rest from it.
+PROBE({.id = "limits.context-queries",
+       .summary = "A context tells its devices and the properties that it was made with",
+       .spec = api_spec("context-info-table"),
+       .rule = "The answers are the list of devices, its length, and the properties as they were given.",
+       .needs = {with_opencl(1, 1)}}) {
+  const auto properties = naming_platform(gpu);
+  const cl::Context context(gpu.device, properties.data());
+  CONTROL { expect_context_works(gpu, context); }
+  TRIGGER {
+    const auto devices = context.getInfo<CL_CONTEXT_DEVICES>();
+    expect(devices.size() == 1 && devices[0]() == gpu.device(), "this device alone", text(devices.size(), " others"));
+    expect_equal("CL_CONTEXT_NUM_DEVICES", context.getInfo<CL_CONTEXT_NUM_DEVICES>(), 1);
+    const auto told = context.getInfo<CL_CONTEXT_PROPERTIES>();
+    expect(told == properties, "CL_CONTEXT_PROPERTIES to be the 3 words given",
+           text(told.size(), " words that differ"));
+  }
+}
+
+// A program that asks for sharing with a graphics API has to learn when the driver does not know the property.
+PROBE({.id = "limits.context-creation-errors",
+       .summary = "clCreateContext refuses unknown and repeated properties, no devices, and data without a callback",
+       .spec = api_spec("clCreateContext"),
+       .rule = "A bad property is CL_INVALID_PROPERTY, and the others are CL_INVALID_VALUE.",
+       .needs = {with_opencl(1, 1)}}) {
+  const auto valid = naming_platform(gpu);
+  CONTROL { expect_success("clCreateContext", context_code(valid, 1, &gpu.device())); }
+  TRIGGER {
+    Cases cases;
+    const auto check = [&](const std::string& name, cl_int due, const auto&... arguments) {
+      cases.check(name, [&] { expect_code("clCreateContext", context_code(arguments...), {due}); });
+    };
+    using Properties = std::vector<cl_context_properties>;
+    check("an unknown property", CL_INVALID_PROPERTY, Properties{valid[0], valid[1], CL_EVENT_COMMAND_TYPE, 1, 0}, 1U,
+          &gpu.device());
+    check("a repeated property", CL_INVALID_PROPERTY, Properties{valid[0], valid[1], valid[0], valid[1], 0}, 1U,
+          &gpu.device());
+    check("no devices", CL_INVALID_VALUE, valid, 0U, &gpu.device());
+    check("data without a callback", CL_INVALID_VALUE, valid, 1U, &gpu.device(), &cases);
+    cases.expect_all_held();
+  }
+}
+
+}  // namespace clq

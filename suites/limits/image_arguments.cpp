@@ -1,0 +1,58 @@
+// As many images as one kernel may be handed. GPUs bind them to tables of a fixed length.
+#include "../images/image_making.hpp"
+#include "launches.hpp"
+
+namespace clq {
+namespace {
+
+// What the device claims, as far as the limits on all arguments allow beside two others.
+size_t usable_count(const Gpu& gpu, cl_device_info query) {
+  return std::min<size_t>({gpu.info<cl_uint>(query), gpu.info<size_t>(CL_DEVICE_MAX_PARAMETER_SIZE) / 8 - 2, 126});
+}
+
+// Each image has a width of its own, which tells the kernel's arguments apart without a costly read from each.
+void expect_images_arrive(const Gpu& gpu, cl_mem_flags access, size_t count) {
+  std::string parameters, body;
+  for (size_t i = 0; i < count; ++i) {
+    parameters += text(",\n    ", access == CL_MEM_READ_ONLY ? "__read_only" : "__write_only", " image2d_t p", i);
+    body += text("  out[", i, "] = get_image_width(p", i, ");\n");
+  }
+  auto kernel = gpu.kernel("kernel void k(global int* out" + parameters + ") {\n" + body + "}\n");
+  std::vector<cl::Image> images;
+  std::vector<cl_int> widths;
+  for (size_t width = 1; width <= count; ++width) {
+    images.push_back(make_image(gpu, {CL_MEM_OBJECT_IMAGE2D, {width, 1, 1}}, rgba_floats, access));
+    kernel.setArg(width, images.back());
+    widths.push_back(width);
+  }
+  expect_values("the widths", gpu.run(kernel, std::vector<cl_int>(count), 1, 1), widths);
+}
+
+}  // namespace
+
+// A kernel that blends many layers takes one image for each.
+PROBE({.id = "limits.image-arguments-at-limit",
+       .summary =
+           "A kernel takes CL_DEVICE_MAX_READ_IMAGE_ARGS images to read, or CL_DEVICE_MAX_WRITE_IMAGE_ARGS to write",
+       .spec = api_spec("CL_DEVICE_MAX_READ_IMAGE_ARGS"),
+       .rule = "That many arguments may be images, as far as the limits on all arguments allow.",
+       .needs = {with_images},
+       .symptom = Symptom::crash,
+       .workaround = "Pass at most 8 images to a kernel."}) {
+  CONTROL { expect_images_arrive(gpu, CL_MEM_READ_ONLY, 1); }
+  const auto expect_both_kinds = [&](size_t most) {
+    Cases cases;
+    const auto check = [&](const std::string& kind, cl_mem_flags access, cl_device_info query) {
+      const size_t count = std::min(most, usable_count(gpu, query));
+      cases.check(text(count, " images to ", kind),
+                  [&] { skip_if_exhausted([&] { expect_images_arrive(gpu, access, count); }); });
+    };
+    check("read", CL_MEM_READ_ONLY, CL_DEVICE_MAX_READ_IMAGE_ARGS);
+    check("write", CL_MEM_WRITE_ONLY, CL_DEVICE_MAX_WRITE_IMAGE_ARGS);
+    cases.expect_all_held();
+  };
+  TRIGGER { expect_both_kinds(SIZE_MAX); }
+  WORKAROUND { expect_both_kinds(8); }
+}
+
+}  // namespace clq

@@ -1,0 +1,178 @@
+// Partitioning a device into sub-devices.
+#include "launches.hpp"
+
+namespace clq {
+namespace {
+
+using Scheme = std::vector<cl_device_partition_property>;
+
+bool has_scheme(const Gpu& gpu, cl_device_partition_property name) {
+  return std::ranges::count(gpu.info<Scheme>(CL_DEVICE_PARTITION_PROPERTIES), name) > 0;
+}
+
+Need with_partitions(cl_device_partition_property name) {
+  return [=](const Gpu& gpu) {
+    with_opencl(1, 2)(gpu);
+    skip_unless(has_scheme(gpu, name) && gpu.info<cl_uint>(CL_DEVICE_PARTITION_MAX_SUB_DEVICES) > 1,
+                "the device does not claim this way of partitioning");
+  };
+}
+
+cl_uint units_of(const cl::Device& device) { return device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(); }
+
+std::vector<cl::Device> partition(cl::Device device, const Scheme& scheme) {
+  std::vector<cl::Device> parts;
+  skip_if_exhausted([&] { device.createSubDevices(scheme.data(), &parts); });
+  expect(!parts.empty(), "some sub-devices", "none");
+  return parts;
+}
+
+Scheme halves(const Gpu& gpu) { return {CL_DEVICE_PARTITION_EQUALLY, units_of(gpu.device) / 2, 0}; }
+
+void expect_root_device(const Gpu& gpu) {
+  expect(gpu.info<cl_device_id>(CL_DEVICE_PARENT_DEVICE) == nullptr, "a listed device to have no parent", "one");
+}
+
+cl_int partition_code(const Gpu& gpu, const Scheme& scheme, cl_uint room) {
+  std::vector<cl_device_id> made(std::max(room, units_of(gpu.device)) + 1);
+  const cl_int code = clCreateSubDevices(gpu.device(), scheme.data(), room, made.data(), nullptr);
+  for (cl_device_id part : made) {
+    if (code == CL_SUCCESS && part) clReleaseDevice(part);
+  }
+  return code;
+}
+
+}  // namespace
+
+// This is how a program keeps some cores of a CPU for its own threads.
+PROBE({.id = "limits.partition-equally",
+       .summary = "Partitioning equally gives as many sub-devices of that size as fit",
+       .spec = api_spec("sub-device-partition-table"),
+       .rule = "Each sub-device has the compute units asked for, and those left over are not used.",
+       .needs = {with_partitions(CL_DEVICE_PARTITION_EQUALLY)}}) {
+  CONTROL { expect_root_device(gpu); }
+  TRIGGER {
+    const cl_uint each = units_of(gpu.device) / 2;
+    const auto parts = partition(gpu.device, halves(gpu));
+    expect_equal("the number of sub-devices", parts.size(), units_of(gpu.device) / each);
+    for (const auto& sub_device : parts) expect_equal("a sub-device's compute units", units_of(sub_device), each);
+  }
+}
+
+// The list of counts has an end mark of its own, before the one that ends the properties.
+PROBE({.id = "limits.partition-by-counts",
+       .summary = "Partitioning by counts gives a sub-device of each size",
+       .spec = api_spec("sub-device-partition-table"),
+       .rule = "Each count in the list makes one sub-device with that many compute units.",
+       .needs = {with_partitions(CL_DEVICE_PARTITION_BY_COUNTS)}}) {
+  CONTROL { expect_root_device(gpu); }
+  TRIGGER {
+    const cl_uint rest = units_of(gpu.device) - 1;
+    std::vector<cl_uint> units;
+    for (const auto& sub_device :
+         partition(gpu.device, {CL_DEVICE_PARTITION_BY_COUNTS, 1, rest, CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0})) {
+      units.push_back(units_of(sub_device));
+    }
+    std::ranges::sort(units);
+    expect_values("the sub-devices' compute units", units, {1, rest});
+  }
+}
+
+// Drivers make a sub-device by copying its parent, and have to correct these answers afterwards.
+PROBE({.id = "limits.sub-device-queries",
+       .summary = "A sub-device tells its parent, its type and how it was made",
+       .spec = api_spec("CL_DEVICE_PARTITION_TYPE"),
+       .rule = "The parent is the device that was partitioned, and the partition type is the properties given.",
+       .needs = {with_partitions(CL_DEVICE_PARTITION_EQUALLY)},
+       .builds_on = {"limits.partition-equally"}}) {
+  TRIGGER {
+    const auto parts = partition(gpu.device, halves(gpu));
+    const Gpu half{parts.back()};
+    expect(half.info<cl_device_id>(CL_DEVICE_PARENT_DEVICE) == gpu.device(), "the partitioned device as parent",
+           "another");
+    expect_equal("the type", half.info<cl_device_type>(CL_DEVICE_TYPE) | CL_DEVICE_TYPE_DEFAULT,
+                 gpu.info<cl_device_type>(CL_DEVICE_TYPE) | CL_DEVICE_TYPE_DEFAULT);
+    expect_values("CL_DEVICE_PARTITION_TYPE", half.info<Scheme>(CL_DEVICE_PARTITION_TYPE), halves(gpu));
+  }
+}
+
+// Only sub-devices are counted. Wrappers retain and release both kinds alike.
+PROBE({.id = "limits.device-reference-counts",
+       .summary = "Retaining a listed device leaves its count at 1, and retaining a sub-device raises its count",
+       .spec = api_spec("clRetainDevice"),
+       .rule = "A root device's count is always 1. A sub-device's goes up and down with each call.",
+       .needs = {with_opencl(1, 2)}}) {
+  const auto count = [](const cl::Device& device) { return device.getInfo<CL_DEVICE_REFERENCE_COUNT>(); };
+  const auto count_when_retained = [&](const cl::Device& device) {
+    expect_success("clRetainDevice", clRetainDevice(device()));
+    const cl_uint retained = count(device);
+    expect_success("clReleaseDevice", clReleaseDevice(device()));
+    return retained;
+  };
+  CONTROL { expect_root_device(gpu); }
+  TRIGGER {
+    expect_equal("a retained root device's count", count_when_retained(gpu.device), 1);
+    if (!has_scheme(gpu, CL_DEVICE_PARTITION_EQUALLY) || units_of(gpu.device) < 2) return;
+    const auto parts = partition(gpu.device, halves(gpu));
+    const cl_uint before = count(parts[0]);
+    expect_equal("a retained sub-device's count", count_when_retained(parts[0]), before + 1);
+    expect_equal("its count once released again", count(parts[0]), before);
+  }
+}
+
+// Drivers compile for the parent, and then have to find that binary for each of its parts.
+PROBE({.id = "limits.kernels-on-sub-devices",
+       .summary = "One program, in a context of two sub-devices, runs on each of them",
+       .spec = api_spec("clCreateSubDevices"),
+       .rule = "A sub-device can be used in every way that its parent can.",
+       .needs = {with_partitions(CL_DEVICE_PARTITION_EQUALLY)},
+       .builds_on = {"limits.partition-equally"},
+       .symptom = Symptom::crash,
+       .workaround = "Give each sub-device a context and a program of its own."}) {
+  CONTROL { return expect_each_item_runs(gpu, tally_kernel(gpu), 64, 1); }
+  // Never released: a driver's threads may still look at a sub-device after the last command on it has finished.
+  const auto& parts = *new auto(partition(gpu.device, halves(gpu)));
+  TRIGGER {
+    const cl::Context context(parts);
+    const cl::Program program(context, kernel_file("limits/tally.cl"));
+    expect_success("clBuildProgram", clBuildProgram(program(), 0, nullptr, "", nullptr, nullptr));
+    for (const auto& sub_device : parts) {
+      Gpu half{sub_device, context};
+      half.queue = half.make_queue();
+      expect_each_item_runs(half, {program, "k"}, 64, 1);
+    }
+  }
+  WORKAROUND {
+    for (const auto& sub_device : parts) {
+      Gpu half{sub_device, cl::Context(sub_device)};
+      half.queue = half.make_queue();
+      expect_each_item_runs(half, tally_kernel(half), 64, 1);
+    }
+  }
+}
+
+// A device that cannot be partitioned still has the call, and has to refuse it.
+PROBE({.id = "limits.invalid-partitions",
+       .summary = "A partition that the device does not offer, or has too few compute units for, is refused",
+       .spec = api_spec("clCreateSubDevices"),
+       .rule = "An unsupported scheme or a short list is CL_INVALID_VALUE, and too many units in all is "
+               "CL_INVALID_DEVICE_PARTITION_COUNT. CL_DEVICE_PARTITION_FAILED fits a device that cannot be split so.",
+       .needs = {with_opencl(1, 2)},
+       .symptom = Symptom::crash}) {
+  const cl_uint units = units_of(gpu.device);
+  CONTROL { expect_root_device(gpu); }
+  TRIGGER {
+    Cases cases;
+    const auto check = [&](const std::string& name, const Scheme& scheme, cl_uint room, std::vector<cl_int> codes) {
+      if (!has_scheme(gpu, scheme[0])) codes.insert(codes.end(), {CL_INVALID_VALUE, CL_DEVICE_PARTITION_FAILED});
+      cases.check(name, [&] { expect_code("clCreateSubDevices", partition_code(gpu, scheme, room), codes); });
+    };
+    check("an unknown scheme", {CL_EVENT_COMMAND_TYPE, 1, 0}, units, {});
+    check("more units than there are", {CL_DEVICE_PARTITION_BY_COUNTS, units, 1, 0, 0}, 2,
+          {CL_INVALID_DEVICE_PARTITION_COUNT});
+    if (units > 1) check("a short list", {CL_DEVICE_PARTITION_EQUALLY, units / 2, 0}, 1, {CL_INVALID_VALUE});
+    cases.expect_all_held();
+  }
+}
+
+}  // namespace clq
