@@ -18,7 +18,7 @@ void expect_images_arrive(const Gpu& gpu, cl_mem_flags access, size_t count) {
     body += text("  out[", i, "] = get_image_width(p", i, ");\n");
   }
   auto kernel = gpu.kernel("kernel void k(global int* out" + parameters + ") {\n" + body + "}\n");
-  std::vector<cl::Image> images;
+  std::vector<cl::Memory> images;
   std::vector<cl_int> widths;
   for (size_t width = 1; width <= count; ++width) {
     images.push_back(make_image(gpu, {CL_MEM_OBJECT_IMAGE2D, {width, 1, 1}}, rgba_floats, access));
