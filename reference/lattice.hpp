@@ -27,6 +27,7 @@ struct Lattice {
   std::vector<Real> stencil = grid.z > 1   ? std::vector<Real>{-128, 14, 3, 1, 1.0 / 30}
                               : grid.y > 1 ? std::vector<Real>{-20, 4, 1, 0, 1.0 / 6}
                                            : std::vector<Real>{-2, 1, 0, 0, 1};
+  double step_rounding() const { return 16 * 0x1p-23 * largest; }  // In floats, on the worst conforming device.
 };
 
 Samples first_state(const auto& system) {
@@ -58,8 +59,5 @@ Samples next_state(const Lattice<Real>& system, const Samples& now) {
   }
   return next;
 }
-
-// The most that one step's roundings can add up to in floats, on the worst device that the specification allows.
-double step_rounding(const auto& system) { return 16 * 0x1p-23 * system.largest; }
 
 }  // namespace clq

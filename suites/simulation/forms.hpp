@@ -19,16 +19,16 @@ inline const KernelForm vector_form{"simulation/forms/vector.cl", 4};
 inline const KernelForm grouped_vector_form{"simulation/forms/vector.cl", 4, true};
 inline const KernelForm tile_form{"simulation/forms/tile.cl", 1, true};
 
-cl::Kernel step_kernel(const Gpu& gpu, const auto& system, const std::string& form_source, int lanes) {
-  return gpu.kernel(kernel_file("simulation/forms/lattice.cl") + kernel_file(system.rule_file) + form_source,
-                    text("-DNX=", system.grid.x, " -DNY=", system.grid.y, " -DNZ=", system.grid.z, " -DLANES=", lanes,
-                         " -DBYTES=", sizeof system.stencil[0], " -DSPECIES=", system.species.size(),
-                         " -DWRAPPED=", system.edge == Edge::wrapped));
+cl::Program step_program(const Gpu& gpu, const auto& system, const std::string& form_source, int lanes) {
+  return gpu.build(kernel_file("simulation/forms/lattice.cl") + kernel_file(system.rule_file) + form_source,
+                   text("-DNX=", system.grid.x, " -DNY=", system.grid.y, " -DNZ=", system.grid.z, " -DLANES=", lanes,
+                        " -DBYTES=", sizeof system.stencil[0], " -DSPECIES=", system.species.size(),
+                        " -DWRAPPED=", system.edge == Edge::wrapped));
 }
 
 template <class Real>
 auto device_steps(const Gpu& gpu, const Lattice<Real>& system, const KernelForm& form) {
-  const cl::Kernel kernel = step_kernel(gpu, system, kernel_file(form.file), form.lanes);
+  const cl::Kernel kernel(step_program(gpu, system, kernel_file(form.file), form.lanes), "k");
   auto sizes = whole_groups(gpu, kernel, {system.grid.x / form.lanes, system.grid.y, system.grid.z});
   if (!form.chosen_groups) sizes = {cl::NDRange(system.grid.x / form.lanes, system.grid.y, system.grid.z), {}};
   return [=, stencil = gpu.buffer(system.stencil), p = gpu.buffer(system.parameters)](const Samples& state, int steps) {
@@ -40,7 +40,7 @@ auto device_steps(const Gpu& gpu, const Lattice<Real>& system, const KernelForm&
 }
 
 inline auto image_steps(const Gpu& gpu, const Lattice<>& system) {
-  const cl::Kernel kernel = step_kernel(gpu, system, kernel_file("simulation/forms/image.cl"), 1);
+  const cl::Kernel kernel(step_program(gpu, system, kernel_file("simulation/forms/image.cl"), 1), "k");
   return [=, stencil = gpu.buffer(system.stencil), p = gpu.buffer(system.parameters)](Samples state, int steps) {
     const size_t x = system.grid.x, y = system.grid.y, cells = x * y;
     std::vector<float> texels(4 * cells);
@@ -59,7 +59,7 @@ inline auto image_steps(const Gpu& gpu, const Lattice<>& system) {
 void expect_history(const Gpu& gpu, const auto& system, const auto& advance) {
   const int steps = slow_device(gpu) ? 3 : 100;
   const bool exact = system.exact && (sizeof system.stencil[0] == 8 || owes_exact_floats(gpu));
-  const double rounding = exact ? 0 : step_rounding(system), drift = rounding * steps * system.sensitivity;
+  const double rounding = exact ? 0 : system.step_rounding(), drift = rounding * steps * system.sensitivity;
   note(text(system.grid.x, "x", system.grid.y, "x", system.grid.z, ", ", steps, " steps", exact ? ", bit-exact" : ""));
   Samples state = first_state(system);
   for (int step = 1; step <= steps; ++step) {

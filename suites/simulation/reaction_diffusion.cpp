@@ -208,7 +208,7 @@ PROBE({.id = "simulation.heat",
     const auto advance = device_steps(gpu, system, form);
     expect_history(gpu, system, advance);
     const double before = total_of(first_state(system)), after = total_of(advance(first_state(system), 2));
-    const double rounding = 2 * step_rounding(system) * system.grid.cells();
+    const double rounding = 2 * system.step_rounding() * system.grid.cells();
     expect(std::abs(after - before) <= rounding, text("the total heat to stay ", before), text(after));
   };
   REFERENCE { agrees_and_conserves(scalar_form); }
@@ -243,13 +243,11 @@ PROBE({.id = "simulation.gray-scott-images",
        .reports = {ready_thread},
        .needs = {with_images},
        .builds_on = {"simulation.gray-scott-2d", "images.sampled-read"},
-       .workaround = scalar_workaround,
        .uses_reference = true}) {
   auto system = gray_scott({61, 47}, Edge::clamped);
   system.exact = false;
-  REFERENCE { simulate(gpu, system, scalar_form); }
+  REFERENCE { expect_history(gpu, system, image_steps(gpu, system)); }
   TRIGGER { expect_history(gpu, system, image_steps(gpu, system)); }
-  WORKAROUND { simulate(gpu, system, scalar_form); }
 }
 
 // The kernel whose speed is recorded beside the matrix, in both its widths. A fast wrong answer is worth nothing.

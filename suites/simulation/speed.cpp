@@ -80,8 +80,7 @@ class Racetrack {
     const auto unique = std::chrono::system_clock::now().time_since_epoch().count();
     const std::string source = kernel_file("simulation/forms/tuned.cl") + kernel_file("simulation/forms/copies.cl") +
                                text("kernel void unique_", unique, "(global int* o) { *o = 1; }");
-    const cl::Kernel step = step_kernel(gpu_, system_, source, lanes);
-    return step.getInfo<CL_KERNEL_PROGRAM>();
+    return step_program(gpu_, system_, source, lanes);
   }
 
   // The kernel at each local size of the plan that it can have, the null one first.

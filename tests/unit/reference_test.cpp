@@ -150,7 +150,7 @@ TEST_CASE("a pulse runs down the axon and leaves it at rest") {
 TEST_CASE("each system's largest value and sensitivity are what a twin that is pushed off at every step shows") {
   for (const auto& system : suite_systems()) {
     INFO(system.rule_file << " in " << system.grid.cells() << " cells");
-    const double push = step_rounding(system);
+    const double push = system.step_rounding();
     Samples plain = first_state(system), twin = plain, before;
     double largest = 0, sensitivity = 0;
     for (int step = 1; step <= 100; ++step) {
@@ -175,13 +175,13 @@ TEST_CASE("a step's tolerance allows rounding towards zero, and not a lost step 
     INFO(system.rule_file << " in " << system.grid.cells() << " cells");
     const Samples start = after(system, first_state(system), 2), next = next_state(system, start);
     const double truncation = greatest_difference(next, next_state_rounding_to_zero(system, start));
-    CHECK(truncation <= step_rounding(system) / 2);
+    CHECK(truncation <= system.step_rounding() / 2);
     CHECK((truncation == 0) == system.rule_file.ends_with("life.cl"));
 
     Lattice<> other_edge = system;
     other_edge.edge = system.edge == Edge::wrapped ? Edge::clamped : Edge::wrapped;
-    CHECK(greatest_difference(next, start) > 20 * step_rounding(system));
-    CHECK(greatest_difference(next, next_state(other_edge, start)) > 20 * step_rounding(system));
+    CHECK(greatest_difference(next, start) > 20 * system.step_rounding());
+    CHECK(greatest_difference(next, next_state(other_edge, start)) > 20 * system.step_rounding());
   }
 }
 

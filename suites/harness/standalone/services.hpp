@@ -30,14 +30,6 @@ inline std::filesystem::path reference_folder() { return {}; }
 
 inline bool large_sizes() { return false; }
 
-inline bool making_reference() { return false; }
-
-inline std::vector<double> reference_result(const std::string&, const auto& on_host) { return on_host(); }
-
-inline void offer_reference(const std::string&, const std::vector<double>&) {}
-
-inline void attach_mismatch(int, int, int, const double*, const double*, double) {}
-
 inline bool slow_device(const auto&) { return false; }
 
 }  // namespace clq
