@@ -157,6 +157,30 @@ PROBE(
   }
 }
 
+// OpenMM knows that NVIDIA's drivers had these from Fermi on without listing them, and uses them anyway.
+PROBE({.id = "simulation.unlisted-64-bit-atomics",
+       .kind = Kind::portability,
+       .summary = "A device that does not list cl_khr_int64_base_atomics does not have 64-bit atom_add either",
+       .spec = c_spec("atomic-legacy-int64"),
+       .rule = "A driver need not list every extension that it has, so the list can hide a feature that works.",
+       .reports = {"https://github.com/openmm/openmm/blob/master/platforms/opencl/src/OpenCLContext.cpp"},
+       .needs = {with_opencl(1, 1)},
+       .builds_on = {"simulation.global-atomics"},
+       .workaround = "Enable the extension anyway, once a trial kernel has given the right result."}) {
+  skip_unless(!gpu.has_extension("cl_khr_int64_base_atomics"), "the device lists cl_khr_int64_base_atomics");
+  const auto add_up = [&] {
+    const auto kernel = gpu.kernel(R"(#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+                                      kernel void k(global ulong* sum) { atom_add(sum, 0x180000001UL); })");
+    expect_values("the sum", gpu.run<cl_ulong>(kernel, {0}, 256), {0x18000000100});
+  };
+  TRIGGER {
+    Cases trial;
+    trial.check("64-bit atom_add", add_up);
+    expect(!trial.failed.empty(), "cl_khr_int64_base_atomics to be listed, since it works", "a list without it");
+  }
+  WORKAROUND { add_up(); }
+}
+
 // Relaxed order within a work-group is all that OpenCL 3.0 demands, so it is what portable code uses.
 PROBE({.id = "simulation.atomics-with-explicit-order",
        .summary = "The atomic functions of OpenCL C 2.0 work with relaxed order and work-group scope",

@@ -1,11 +1,13 @@
 // The element types and vector widths over which built-ins are swept, as far as the device claims them.
 #pragma once
 
+#include "api_versions.hpp"
+
 #include <CL/cl_half.h>
 
 #include <cmath>
-#include <cstring>
 #include <limits>
+#include <new>
 #include <string>
 #include <vector>
 
@@ -23,38 +25,34 @@ struct LaneType {
   int bytes = 0, precision = 0;  // An integer type has no precision.
   Exact lowest = 0, highest = 0;
   Exact (*load)(const void*) = nullptr;
-  cl_ulong (*encode)(Exact) = nullptr;  // Rounds to nearest, or wraps an integer. The value is in the first bytes.
-  bool may_flush = false;
+  void (*store)(Exact, void*) = nullptr;  // Rounds to nearest, or wraps an integer.
+  bool may_flush = true;                  // Denormals have probes of their own.
+
+  std::string show(Exact v) const { return precision == 0 ? text(v) : bytes < 8 ? text(float(v)) : text(double(v)); }
 };
 
 template <class T>
 LaneType lane_type(const std::string& name) {
-  using Limits = std::numeric_limits<T>;
-  const auto load = [](const void* from) {
-    T value;
-    return std::memcpy(&value, from, sizeof value), Exact(value);
-  };
-  const auto encode = [](Exact exact) {
-    const T value = Limits::is_integer ? T(twos_complement(exact)) : T(exact);
-    cl_ulong bytes = 0;
-    return std::memcpy(&bytes, &value, sizeof value), bytes;
-  };
-  return {name, sizeof(T), Limits::is_integer ? 0 : Limits::digits, Exact(Limits::lowest()), Exact(Limits::max()),
-          load, encode};
+  using Of = std::numeric_limits<T>;
+  const auto load = [](const void* from) { return Exact(*static_cast<const T*>(from)); };
+  const auto store = [](Exact v, void* to) { new (to) T(Of::is_integer ? T(twos_complement(v)) : T(v)); };
+  return {name, sizeof(T), Of::is_integer ? 0 : Of::digits, Exact(Of::lowest()), Exact(Of::max()), load, store};
 }
 
 inline Exact nearest_in(const LaneType& type, Exact exact) {
-  const cl_ulong bytes = type.encode(exact);
-  return type.load(&bytes);
+  alignas(8) char bytes[8];
+  type.store(exact, bytes);
+  return type.load(bytes);
 }
 
 inline bool is_embedded(const Gpu& gpu) { return gpu.info<std::string>(CL_DEVICE_PROFILE) != "FULL_PROFILE"; }
 
+// The embedded profile may round to zero and lack infinities, and the host's results assume neither.
 inline std::vector<LaneType> real_lane_types(const Gpu& gpu) {
-  std::vector types{lane_type<cl_float>("float"), lane_type<cl_double>("double")};
-  types[0].may_flush = !(gpu.info<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM);
-  types.resize(gpu.has_extension("cl_khr_fp64") ? 2 : 1);
-  return types;
+  const auto claims = gpu.info<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG);
+  skip_unless((claims & CL_FP_ROUND_TO_NEAREST) && (claims & CL_FP_INF_NAN), "the device lacks IEEE 754 arithmetic");
+  if (!gpu.has_extension("cl_khr_fp64")) return {lane_type<cl_float>("float")};
+  return {lane_type<cl_float>("float"), lane_type<cl_double>("double")};
 }
 
 inline bool has_long_integers(const Gpu& gpu) { return !is_embedded(gpu) || gpu.has_extension("cles_khr_int64"); }
@@ -70,17 +68,16 @@ inline std::vector<LaneType> integer_lane_types(const Gpu& gpu) {
 
 inline std::vector<LaneType> all_lane_types(const Gpu& gpu) {
   auto types = integer_lane_types(gpu);
-  for (const auto& real : real_lane_types(gpu)) types.push_back(real);
+  types.push_back(lane_type<cl_float>("float"));
+  if (gpu.has_extension("cl_khr_fp64")) types.push_back(lane_type<cl_double>("double"));
   return types;
 }
 
 // Half-precision values, which a kernel knows as `name`: only with cl_khr_fp16 can that be half.
 inline LaneType half_lane_type(const std::string& name, bool may_flush) {
   const auto load = [](const void* from) { return Exact(cl_half_to_float(*static_cast<const cl_half*>(from))); };
-  const auto encode = [](Exact exact) {
-    return lane_type<cl_half>("").encode(cl_half_from_double(double(exact), CL_HALF_RTE));
-  };
-  return {name, 2, 11, -65504, 65504, load, encode, may_flush};
+  const auto store = [](Exact v, void* to) { new (to) cl_half(cl_half_from_double(double(v), CL_HALF_RTE)); };
+  return {name, 2, 11, -65504, 65504, load, store, may_flush};
 }
 
 inline std::vector<int> vector_widths(const Gpu& gpu) {
@@ -91,9 +88,14 @@ inline std::vector<int> every_width(const Gpu& gpu) {
   return gpu.version() < Version{1, 1} ? std::vector{1, 2, 4, 8, 16} : std::vector{1, 2, 3, 4, 8, 16};
 }
 
-// For long functions. Compilers of OpenCL 1.1's age inline a copy for each lane, and take minutes over wide vectors.
+// Other devices compile a copy of the code for each lane. So do compilers of OpenCL 1.1's age, whatever the hardware.
+inline bool has_vector_unit(const Gpu& gpu) {
+  return gpu.version() >= Version{1, 2} && gpu.info<cl_uint>(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) >= 4;
+}
+
+// For long functions, of which a copy for each lane of a wide vector can take minutes to compile.
 inline std::vector<int> affordable_widths(const Gpu& gpu) {
-  return gpu.version() < Version{1, 2} ? std::vector{1, 2} : std::vector{1, 2, 3, 4, 8, 16};
+  return has_vector_unit(gpu) ? std::vector{1, 2, 3, 4, 8, 16} : std::vector{1, 2};
 }
 
 // The option that selects OpenCL C 2.0 or later, without which a compiler gives OpenCL C 1.x.
