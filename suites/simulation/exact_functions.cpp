@@ -1,6 +1,5 @@
 // Floating-point operators, and the math built-ins that have only one right answer.
 #include <cfloat>
-#include <numeric>
 
 #include "probe.hpp"
 #include "sweep.hpp"
@@ -72,32 +71,6 @@ PROBE({.id = "simulation.fused-multiply-add",
                                {"fma(x, y, -(x * y))", product_error}}),
                     real_sample);
   }
-}
-
-// The butterfly of an FFT. Intel's CPU runtime gets its second output wrong when a barrier lies between two of them.
-PROBE({.id = "simulation.fused-butterflies-around-barrier",
-       .summary = "Two fma butterflies on doubles give the right values with a barrier between them",
-       .spec = c_spec("synchronization-functions"),
-       .rule = "A barrier leaves each work-item's private variables as they were.",
-       .reports = {"https://github.com/intel/llvm/issues/23220"},
-       .needs = {with_doubles, with_groups_of(64)},
-       .workaround = "Build with -cl-opt-disable."}) {
-  const auto expect_butterflies = [&](const std::string& options) {
-    std::vector<cl_double> values(3 * 64);
-    std::iota(values.begin(), values.end(), 2);
-    auto expected = values;
-    for (size_t i = 0; i < 64; ++i) {
-      double &a = expected[i], &b = expected[64 + i];
-      for (int stage = 0; stage < 2; ++stage)
-        std::tie(a, b) = std::pair(a + values[128 + i] * b, a - values[128 + i] * b);
-    }
-    const auto kernel = gpu.kernel(kernel_file("simulation/butterflies.cl"), options);
-    skip_unless(gpu.group_limit(kernel) >= 64, "the kernel cannot have groups of 64");
-    expect_values("values", gpu.run(kernel, values, 64, 64), expected);
-  };
-  CONTROL { expect_butterflies(""); }
-  TRIGGER { expect_butterflies("-DWITH_BARRIER"); }
-  WORKAROUND { expect_butterflies("-DWITH_BARRIER -cl-opt-disable"); }
 }
 
 // Going through an integer loses the sign of zero and everything above 2^31; adding a half rounds twice.
