@@ -38,7 +38,7 @@ PROBE({.id = "images.kernel-write",
        .rule = "write_imagef stores a colour at the given place, unchanged if the channels are floats.",
        .needs = {with_images},
        .builds_on = {"images.sampled-read"}}) {
-  TRIGGER { expect_kernel_writes(gpu, small_2d); }
+  TRIGGER { expect_kernel_writes(gpu, numbered_image(gpu, small_2d, CL_MEM_WRITE_ONLY)); }
 }
 
 // Qualifying both images was what made the tone map of NVIDIA bug 774964 build.
@@ -88,26 +88,6 @@ PROBE({.id = "images.read-write-image",
   WORKAROUND { expect_raised_copy(gpu, "__read_only", "__write_only"); }
 }
 
-// A driver that takes the wrong image here lets a kernel write to memory that was promised to stay as it is.
-PROBE({.id = "images.argument-access-mismatch",
-       .summary = "A write-only image is refused for a read_only parameter, and the reverse",
-       .spec = api_spec("clSetKernelArg"),
-       .rule = "An image whose flags forbid what the parameter's qualifier declares is CL_INVALID_ARG_VALUE.",
-       .needs = {with_images, with_opencl(1, 2)},
-       .builds_on = {"images.kernel-write"}}) {
-  const auto reader = pixel_reader(gpu, small_2d.type), writer = pixel_writer(gpu, small_2d.type);
-  const auto expect_outcome = [&](const cl::Kernel& kernel, cl_mem_flags access, cl_int code) {
-    expect_code("clSetKernelArg", argument_code(kernel, 1, make_image(gpu, small_2d, rgba_floats, access)()), {code});
-  };
-  CONTROL { expect_outcome(reader, CL_MEM_READ_WRITE, CL_SUCCESS); }
-  TRIGGER {
-    Cases cases;
-    cases.check("read_only parameter", [&] { expect_outcome(reader, CL_MEM_WRITE_ONLY, CL_INVALID_ARG_VALUE); });
-    cases.check("write_only parameter", [&] { expect_outcome(writer, CL_MEM_READ_ONLY, CL_INVALID_ARG_VALUE); });
-    cases.expect_all_held();
-  }
-}
-
 // PoCL and Rusticl 22.3 accept the buffer, so two swapped arguments show only when the kernel runs.
 PROBE(
     {.id = "images.buffer-for-image-argument",
@@ -125,24 +105,37 @@ PROBE(
   }
 }
 
-// A null handle is valid for a buffer parameter alone. It is what an unchecked failure of clCreateImage leaves.
+// The wrong image lets a kernel write to memory that was promised to stay as it is. A null handle, which is valid for a
+// buffer parameter alone, is what an unchecked failure of clCreateImage leaves.
 PROBE({.id = "images.invalid-image-or-sampler-argument",
-       .summary = "A null image, a null sampler and a wrong size for either are refused",
+       .summary = "An image with the wrong access, a null image or sampler, and a wrong size for either are refused",
        .spec = api_spec("clSetKernelArg"),
-       .rule = "Image and sampler parameters need valid objects, and a size that is their handle's.",
+       .rule = "Such parameters need a valid object and its handle's size. From 1.2, flags must allow the qualifier.",
        .needs = {with_images},
-       .builds_on = {"images.sampler-argument"}}) {
+       .builds_on = {"images.sampled-read"},
+       .symptom = Symptom::crash}) {
+  const auto kernel = gpu.kernel(R"(kernel void k(__read_only image2d_t from, __write_only image2d_t to, sampler_t s) {
+        write_imagef(to, (int2)(0), read_imagef(from, s, (int2)(0)));
+      })");
+  const auto image = [&](cl_mem_flags access) { return make_image(gpu, small_2d, rgba_floats, access); };
+  CONTROL {
+    expect_success("clSetKernelArg", argument_code(kernel, 0, image(CL_MEM_READ_ONLY)()));
+    expect_success("clSetKernelArg", argument_code(kernel, 2, make_sampler(gpu)()));
+  }
   TRIGGER {
-    const auto kernel = point_sampler(gpu, small_2d.type);
     Cases cases;
     const auto refuses = [&](const char* name, cl_uint index, void* handle, size_t size, cl_int code) {
       cases.check(name, [&] {
         expect_code("clSetKernelArg", argument_code(kernel, index, handle, size), {code, CL_INVALID_ARG_VALUE});
       });
     };
-    refuses("image of 2 bytes", 1, numbered_image(gpu, small_2d)(), 2, CL_INVALID_ARG_SIZE);
+    if (gpu.version() >= Version{1, 2}) {
+      refuses("write-only image to read", 0, image(CL_MEM_WRITE_ONLY)(), sizeof(cl_mem), CL_INVALID_MEM_OBJECT);
+      refuses("read-only image to write", 1, image(CL_MEM_READ_ONLY)(), sizeof(cl_mem), CL_INVALID_MEM_OBJECT);
+    }
+    refuses("image of 2 bytes", 0, image(CL_MEM_READ_ONLY)(), 2, CL_INVALID_ARG_SIZE);
     refuses("sampler of 2 bytes", 2, make_sampler(gpu)(), 2, CL_INVALID_ARG_SIZE);
-    refuses("null image", 1, nullptr, sizeof(cl_mem), CL_INVALID_MEM_OBJECT);
+    refuses("null image", 0, nullptr, sizeof(cl_mem), CL_INVALID_MEM_OBJECT);
     refuses("null sampler", 2, nullptr, sizeof(cl_sampler), CL_INVALID_SAMPLER);
     cases.expect_all_held();
   }

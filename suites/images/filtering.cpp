@@ -13,36 +13,18 @@ std::vector<cl_float> filtered_by_hand(const Gpu& gpu, const Triple& size, const
                  cl_int2{{cl_int(size[0]), cl_int(size[1])}});
 }
 
-void expect_linear_filtering(const Gpu& gpu, const ImageShape& shape, cl_bool normalized) {
-  const auto kernel = point_sampler(gpu, shape.type);
-  for (const auto& modes : valid_modes(gpu, normalized, CL_FILTER_LINEAR)) expect_sampling(gpu, kernel, shape, modes);
-}
-
 }  // namespace
 
-// The weights here are quarters and the tolerance is 5%, so a finding is a wrong formula and not a coarse one.
+// The weights here are quarters and the tolerance is 5%, so a finding is a wrong formula and not a coarse one. At a
+// seam of a repeated image one neighbour comes from the far side, or from the same side if it is mirrored.
 PROBE(
     {.id = "images.linear-filtering",
-     .summary = "Linear filtering blends the right neighbours, in every image type and clamping mode",
+     .summary = "Linear filtering blends the right neighbours, in every image type and addressing mode",
      .spec = c_spec("addressing-and-filter-modes"),
      .rule = "The colour is the weighted mean of the pixels whose centres surround the point, border pixels included.",
      .needs = {with_images, with_full_profile},
-     .builds_on = {"images.sampler-argument"}}) {
-  TRIGGER {
-    for_each_image_type(gpu, [&](const ImageShape& shape) { expect_linear_filtering(gpu, shape, CL_FALSE); });
-  }
-}
-
-// At a seam of a repeated image, one neighbour comes from the far side, or from the same side if it is mirrored.
-PROBE({.id = "images.normalized-linear-filtering",
-       .summary = "Linear filtering with normalised coordinates blends the right neighbours, across seams too",
-       .spec = c_spec("addressing-and-filter-modes"),
-       .rule = "Each addressing mode has a formula for the two neighbours along an axis, and for their weights.",
-       .needs = {with_images, with_full_profile},
-       .builds_on = {"images.linear-filtering"}}) {
-  TRIGGER {
-    for_each_image_type(gpu, [&](const ImageShape& shape) { expect_linear_filtering(gpu, shape, CL_TRUE); });
-  }
+     .builds_on = {"images.nearest-addressing"}}) {
+  TRIGGER { expect_sampling_by_type(gpu, CL_FILTER_LINEAR); }
 }
 
 // Texture units keep eight bits of a weight, so NVIDIA's error between 0 and 1 reaches 0.002: steps show in a lookup

@@ -37,12 +37,22 @@ constexpr ImageShape small_3d{CL_MEM_OBJECT_IMAGE3D, {7, 5, 4}};
 
 inline size_t pixels_in(const Triple& size) { return size[0] * size[1] * size[2]; }
 
+// `unused` stands for the sizes that the type lacks.
+inline cl_image_desc description_of(const ImageShape& shape, const ImageStore& store = {}, size_t unused = 0) {
+  const auto [x, y, z] = shape.size;
+  const bool deep = shape.type == CL_MEM_OBJECT_IMAGE3D, high = shape.type <= CL_MEM_OBJECT_IMAGE2D_ARRAY;
+  const size_t layers = shape.type == CL_MEM_OBJECT_IMAGE1D_ARRAY   ? y
+                        : shape.type == CL_MEM_OBJECT_IMAGE2D_ARRAY ? z
+                                                                    : unused;
+  return {shape.type, x, high ? y : unused, deep ? z : unused, layers, store.row_pitch, store.slice_pitch,
+          0,          0, {store.parent}};
+}
+
 inline AnyImage make_image(const Gpu& gpu, const ImageShape& shape, const cl_image_format& format,
                            cl_mem_flags flags = CL_MEM_READ_WRITE, const ImageStore& store = {}) {
   const auto [x, y, z] = shape.size;
   const auto [host, row, slice, parent] = store;
-  const size_t layers = shape.type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? y : z;
-  const cl_image_desc description{shape.type, x, y, z, layers, row, slice, 0, 0, {parent}};
+  const cl_image_desc description = description_of(shape, store);
   cl_int code = CL_SUCCESS;
   cl_mem made = gpu.version() >= Version{1, 2} ? clCreateImage(gpu.context(), flags, &format, &description, host, &code)
                 : shape.type == CL_MEM_OBJECT_IMAGE2D

@@ -33,12 +33,19 @@ inline void with_3d_images(const Gpu& gpu) {
   skip_unless(has_image_type(gpu, CL_MEM_OBJECT_IMAGE3D), "the device lists no 3D images of RGBA floats");
 }
 
-// Asks one question of a small image of each type that has a store of its own.
+constexpr ImageShape small_1d{CL_MEM_OBJECT_IMAGE1D, {7, 1, 1}};
+constexpr ImageShape small_1d_array{CL_MEM_OBJECT_IMAGE1D_ARRAY, small_2d.size};
+constexpr ImageShape small_2d_array{CL_MEM_OBJECT_IMAGE2D_ARRAY, small_3d.size};
+
+// One of each type that has a store of its own.
+constexpr std::array small_shapes{small_2d, small_3d, small_1d, small_1d_array, small_2d_array};
+
+inline bool has_slices(cl_mem_object_type type) { return type != small_1d.type && type != small_2d.type; }
+
+// Asks one question of each of the small shapes that the device has.
 inline void for_each_image_type(const Gpu& gpu, const std::function<void(const ImageShape&)>& question) {
   Cases cases;
-  for (const ImageShape& shape : {small_2d, small_3d, ImageShape{CL_MEM_OBJECT_IMAGE1D, {7, 1, 1}},
-                                  ImageShape{CL_MEM_OBJECT_IMAGE1D_ARRAY, small_2d.size},
-                                  ImageShape{CL_MEM_OBJECT_IMAGE2D_ARRAY, small_3d.size}}) {
+  for (const ImageShape& shape : small_shapes) {
     if (has_image_type(gpu, shape.type)) cases.check(image_type_name(shape.type), [&] { question(shape); });
   }
   cases.expect_all_held();

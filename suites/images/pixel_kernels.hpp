@@ -25,10 +25,9 @@ inline void expect_numbered_in_kernel(const Gpu& gpu, const AnyImage& image, con
   expect_values("the channels that the kernel read", colours, numbered_pixels(image.size));
 }
 
-inline void expect_kernel_writes(const Gpu& gpu, const ImageShape& shape) {
-  const AnyImage image = numbered_image(gpu, shape, CL_MEM_WRITE_ONLY);
-  const auto colours = numbered_pixels(shape.size, 1001);
-  over_pixels(gpu, pixel_writer(gpu, shape.type), image, colours);
+inline void expect_kernel_writes(const Gpu& gpu, const AnyImage& image) {
+  const auto colours = numbered_pixels(image.size, 1001);
+  over_pixels(gpu, pixel_writer(gpu, image.type), image, colours);
   expect_values("the image's channels", image_contents<cl_float>(gpu, image), colours);
 }
 

@@ -3,7 +3,7 @@
 #define READ read_imagef
 #endif
 
-__constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+__constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;
 
 kernel void k(global COLOUR* colours, __read_only IMAGE image, int width, int height) {
   const int i = get_global_id(0);

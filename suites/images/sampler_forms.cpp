@@ -1,4 +1,5 @@
 // The ways in which a kernel gets its sampler.
+#include "pixel_kernels.hpp"
 #include "probe.hpp"
 #include "samplers.hpp"
 
@@ -6,10 +7,10 @@ namespace clq {
 namespace {
 
 // The kernel reads at (9, 0), past the right edge of a numbered image, so the sampler decides what it gets.
-template <class... Samplers>
-void expect_edge_pixel(const Gpu& gpu, const std::string& source, const Samplers&... samplers) {
+template <class... Others>
+void expect_edge_pixel(const Gpu& gpu, const std::string& source, const Others&... others) {
   const auto pixel =
-      gpu.run<cl_float>(gpu.kernel(source), {0, 0, 0, 0}, 1, 1, numbered_image(gpu, small_2d), samplers...);
+      gpu.run<cl_float>(gpu.kernel(source), {0, 0, 0, 0}, 1, 1, numbered_image(gpu, small_2d), others...);
   expect_values("the pixel", pixel, {25, 26, 27, 28});
 }
 
@@ -22,31 +23,23 @@ std::string with_program_sampler(const std::string& qualifier) {
 
 // Clover 22.3 claims image support, and aborts in clBuildProgram on every kernel that reads an image.
 PROBE({.id = "images.sampled-read",
-       .summary = "A kernel reads one pixel of a 2D image through a sampler",
+       .summary = "A kernel reads every pixel of a 2D image through a sampler",
        .spec = c_spec("built-in-image-read-functions"),
        .rule = "A device that claims image support has read_imagef, and nearest sampling at integers is exact.",
        .needs = {with_images},
        .builds_on = {"build.trivial-kernel"},
        .symptom = Symptom::crash,
        .workaround = "Keep the pixels in a buffer, and index it."}) {
-  const ImageShape shape{CL_MEM_OBJECT_IMAGE2D, {2, 2, 1}};
-  const auto expect_second_pixel = [&](const std::string& source, const cl::Memory& pixels) {
-    expect_values("the pixel", gpu.run<cl_float>(gpu.kernel(source), {0, 0, 0, 0}, 1, 1, pixels), {5, 6, 7, 8});
-  };
-  CONTROL {
-    expect_values("the image", image_contents<cl_float>(gpu, numbered_image(gpu, shape)), numbered_pixels(shape.size));
-  }
-  TRIGGER {
-    expect_second_pixel(R"(
-        __constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
-        kernel void k(global float4* out, __read_only image2d_t image) {
-          *out = read_imagef(image, nearest, (int2)(1, 0));
-        })",
-                        numbered_image(gpu, shape));
-  }
+  const auto pixels = numbered_pixels(small_2d.size);
+  CONTROL { expect_values("the image", image_contents<cl_float>(gpu, numbered_image(gpu, small_2d)), pixels); }
+  TRIGGER { expect_numbered_in_kernel(gpu, numbered_image(gpu, small_2d)); }
   WORKAROUND {
-    expect_second_pixel("kernel void k(global float4* out, global const float4* pixels) { *out = pixels[1]; }",
-                        gpu.buffer(numbered_pixels(shape.size)));
+    const auto kernel = gpu.kernel(R"(kernel void k(global float4* colours, global const float4* pixels) {
+          colours[get_global_id(0)] = pixels[get_global_id(0)];
+        })");
+    const auto colours =
+        gpu.run(kernel, std::vector<cl_float>(pixels.size()), pixels.size() / 4, 1, gpu.buffer(pixels));
+    expect_values("the channels that the kernel read", colours, pixels);
   }
 }
 
@@ -93,20 +86,22 @@ PROBE({.id = "images.sampler-argument",
        .builds_on = {"images.sampled-read"},
        .workaround = "Declare the sampler __constant at program scope."}) {
   TRIGGER {
-    const auto kernel = point_sampler(gpu, small_2d.type);
+    const auto kernel = point_sampler(gpu, small_2d.type, "-DINTEGERS");
     expect_values("the pixel", colours_at(gpu, kernel, numbered_image(gpu, small_2d), {}, {1.5F, 0.5F, 0, 0}),
                   {5, 6, 7, 8});
   }
   WORKAROUND { expect_edge_pixel(gpu, with_program_sampler("__constant")); }
 }
 
-// Back ends that bind images and samplers to fixed slots have to trace each one back through the calls.
+// Back ends that bind images and samplers to fixed slots have to trace each one back through the calls. Rusticl
+// 22.3 aborts in clBuildProgram.
 PROBE({.id = "images.arguments-through-helper",
        .summary = "An image and a sampler can be handed on through two functions",
        .spec = c_spec("restrictions"),
        .rule = "Images and samplers may be the arguments of any function, not of kernels alone.",
        .needs = {with_images},
        .builds_on = {"images.sampler-argument"},
+       .symptom = Symptom::crash,
        .workaround = "Make the helper a macro."}) {
   const auto calling = [&](const std::string& helper) {
     const auto source = helper + R"(
@@ -119,6 +114,33 @@ PROBE({.id = "images.arguments-through-helper",
         float4 top(__read_only image2d_t image, sampler_t s, int x) { return at(image, s, (int2)(x, 0)); })");
   }
   WORKAROUND { calling("#define top(image, s, x) read_imagef(image, s, (int2)(x, 0))"); }
+}
+
+// The optimiser merges the reads into one, whose sampler is then no constant. PoCL and Oclgrind take it for one.
+PROBE({.id = "images.sampler-chosen-by-branch",
+       .summary = "A kernel reads through one of two program-scope samplers, as an argument decides",
+       .spec = c_spec("samplers"),
+       .rule = "A program may declare several samplers, and a read may stand in any branch.",
+       .needs = {with_images},
+       .builds_on = {"images.sampled-read"},
+       .symptom = Symptom::crash,
+       .workaround = "Choose the sampler on the host, and pass it as an argument."}) {
+  TRIGGER {
+    expect_edge_pixel(gpu, R"(
+        __constant sampler_t edge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+        __constant sampler_t border = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;
+        kernel void k(global float4* out, __read_only image2d_t image, int extend) {
+          if (extend) *out = read_imagef(image, edge, (int2)(9, 0));
+          else *out = read_imagef(image, border, (int2)(9, 0));
+        })",
+                      cl_int{1});
+  }
+  WORKAROUND {
+    expect_edge_pixel(gpu, R"(kernel void k(global float4* out, __read_only image2d_t image, sampler_t chosen) {
+          *out = read_imagef(image, chosen, (int2)(9, 0));
+        })",
+                      make_sampler(gpu));
+  }
 }
 
 // Drivers that specialise a kernel for its sampler must do so again when the argument changes.

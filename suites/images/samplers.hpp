@@ -19,6 +19,15 @@ inline cl::Sampler make_sampler(const Gpu& gpu, const SamplerModes& modes = {}) 
   return made;
 }
 
+// Skips before OpenCL 2.0. An empty list is passed as a null pointer.
+inline cl::Sampler sampler_from_properties(const Gpu& gpu, const std::vector<cl_sampler_properties>& list) {
+  skip_unless(gpu.version() >= Version{2, 0}, "samplers have no property lists");
+  cl_int code = CL_SUCCESS;
+  cl::Sampler made(clCreateSamplerWithProperties(gpu.context(), list.empty() ? nullptr : list.data(), &code));
+  if (code != CL_SUCCESS) throw cl::Error(code, "clCreateSamplerWithProperties");
+  return made;
+}
+
 // As a kernel would spell them.
 inline std::string sampler_literal(const SamplerModes& modes) {
   const std::array addressing{"NONE", "CLAMP_TO_EDGE", "CLAMP", "REPEAT", "MIRRORED_REPEAT"};
@@ -28,11 +37,11 @@ inline std::string sampler_literal(const SamplerModes& modes) {
 }
 
 // Repeating needs normalised coordinates, and mirroring came with OpenCL 1.1.
-inline std::vector<SamplerModes> valid_modes(const Gpu& gpu, cl_bool normalized, cl_filter_mode filter) {
-  const cl_addressing_mode last_repeat = gpu.version() < Version{1, 1} ? CL_ADDRESS_REPEAT : CL_ADDRESS_MIRRORED_REPEAT;
+inline std::vector<SamplerModes> valid_modes(const Gpu& gpu, cl_filter_mode filter) {
   std::vector<SamplerModes> modes;
-  for (cl_addressing_mode mode = CL_ADDRESS_NONE; mode <= (normalized ? last_repeat : CL_ADDRESS_CLAMP); ++mode) {
-    modes.push_back({normalized, mode, filter});
+  for (cl_addressing_mode mode = CL_ADDRESS_NONE; mode <= CL_ADDRESS_MIRRORED_REPEAT; ++mode) {
+    if (mode <= CL_ADDRESS_CLAMP) modes.push_back({CL_FALSE, mode, filter});
+    if (mode <= CL_ADDRESS_REPEAT || gpu.version() >= Version{1, 1}) modes.push_back({CL_TRUE, mode, filter});
   }
   return modes;
 }

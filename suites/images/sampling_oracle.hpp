@@ -49,25 +49,42 @@ inline void expect_colours_near(const std::string& what, const std::vector<cl_fl
   }
 }
 
-// Samples a speckled image at points inside and up to one size outside, each a quarter of a pixel from an edge.
-// Those weights need two bits, so even the coarsest filter comes within the tolerance.
-inline void expect_sampling(const Gpu& gpu, const cl::Kernel& kernel, const ImageShape& shape,
-                            const SamplerModes& modes) {
-  const auto pixels = speckled_pixels(shape.size);
-  std::vector<cl_float> points(4 * 96), expected(points.size());
-  for (size_t i = 0; i < points.size(); i += 4) {
-    for (size_t axis = 0; axis < 3; ++axis) {
-      const float size = shape.size[axis], place = std::fmod(i / 4 * 5.5F + axis, 3 * size) - size + 0.25F;
-      const float inside = modes.addressing == CL_ADDRESS_NONE ? std::max(0.75F, std::min(place, size - 0.75F)) : place;
-      points[i + axis] = axis < filtered_axes(shape.type) ? inside : i / 4 % shape.size[axis];
-    }
-    for (size_t c = 0; c < 4; ++c) expected[i + c] = sampled_channel(&pixels[c], shape, modes, &points[i]);
-    for (size_t axis = 0; modes.normalized && axis < filtered_axes(shape.type); ++axis)
-      points[i + axis] /= shape.size[axis];
+// Unnormalised points inside and up to one size outside, each a quarter of a pixel from an edge. Those weights need two
+// bits, so even the coarsest filter comes within 5%. `images.array-layer-selection` owns layers beside normalised
+// coordinates.
+inline std::vector<cl_float> test_points(const ImageShape& shape, const SamplerModes& modes) {
+  std::vector<cl_float> points(4 * 96);
+  for (size_t i = 0; i < points.size(); ++i) {
+    const size_t n = i / 4, axis = i % 4, size = axis < 3 ? shape.size[axis] : 1;
+    const float place = std::fmod(n * 5.5F + axis, 3.0F * size) - size + 0.25F;
+    const float inside = modes.addressing == CL_ADDRESS_NONE ? std::max(0.75F, std::min(place, size - 0.75F)) : place;
+    points[i] = axis < filtered_axes(shape.type) ? inside : modes.normalized ? 0 : n % size;
   }
-  const auto observed = colours_at(gpu, kernel, image_holding(gpu, shape, rgba_floats, pixels), modes, points);
-  expect_colours_near("with " + sampler_literal(modes), observed, expected,
-                      modes.filter == CL_FILTER_LINEAR ? 0.05F : 0);
+  return points;
+}
+
+inline std::vector<cl_float> in_sampler_units(std::vector<cl_float> points, const ImageShape& shape,
+                                              const SamplerModes& modes) {
+  for (size_t i = 0; i < points.size(); ++i) {
+    if (modes.normalized && i % 4 < filtered_axes(shape.type)) points[i] /= shape.size[i % 4];
+  }
+  return points;
+}
+
+// Samples a speckled image of each type, in each mode that has this filter.
+inline void expect_sampling_by_type(const Gpu& gpu, cl_filter_mode filter) {
+  for_each_image_type(gpu, [&](const ImageShape& shape) {
+    const auto kernel = point_sampler(gpu, shape.type);
+    const auto pixels = speckled_pixels(shape.size);
+    for (const SamplerModes& modes : valid_modes(gpu, filter)) {
+      auto points = test_points(shape, modes), expected = points;
+      for (size_t i = 0; i < points.size(); ++i)
+        expected[i] = sampled_channel(&pixels[i % 4], shape, modes, &points[i - i % 4]);
+      const auto observed = colours_at(gpu, kernel, image_holding(gpu, shape, rgba_floats, pixels), modes,
+                                       in_sampler_units(points, shape, modes));
+      expect_colours_near("with " + sampler_literal(modes), observed, expected, filter == CL_FILTER_LINEAR ? 0.05F : 0);
+    }
+  });
 }
 
 }  // namespace clq

@@ -93,13 +93,14 @@ PROBE({.id = "images.used-image-after-unused",
   const AnyImage image = numbered_image(gpu, small_2d);
   const auto reads_after = [&](const std::string& unused, const auto&... values) {
     const auto kernel = gpu.kernel("kernel void k(global float4* out, " + unused + R"(__read_only image2d_t image,
-        sampler_t nearest) { *out = read_imagef(image, nearest, (float2)(1.5f, 0.5f)); })");
+        sampler_t nearest) { *out = read_imagef(image, nearest, (int2)(9, 0)); })");
     expect_values("the pixel", gpu.run<cl_float>(kernel, {0, 0, 0, 0}, 1, 1, values..., image, make_sampler(gpu)),
-                  {5, 6, 7, 8});
+                  {25, 26, 27, 28});
   };
   TRIGGER {
     const AnyImage other = image_holding(gpu, small_2d, rgba_floats, numbered_pixels(small_2d.size, 1001));
-    reads_after("__read_only image2d_t spare_image, sampler_t spare_sampler, ", other, make_sampler(gpu, {CL_TRUE}));
+    reads_after("__read_only image2d_t spare_image, sampler_t spare_sampler, ", other,
+                make_sampler(gpu, {CL_FALSE, CL_ADDRESS_CLAMP}));
   }
   WORKAROUND { reads_after(""); }
 }

@@ -61,4 +61,46 @@ FAULT("filter-weights-of-eight-bits") {
   });
 }
 
+FAULT("image-writes-are-dropped") { redefine("write_imagef(...)", "(void)0"); }
+
+FAULT("writes-to-volumes-and-arrays-land-on-first-pixel") {
+  redefine("write_imagef(image, place, colour)", "write_imagef(image, (place) * (sizeof(place) < 16), colour)");
+}
+
+FAULT("byte-writes-wrap-round") {
+  redefine(
+      "write_imageui(image, place, colour)",
+      "write_imageui(image, place, (colour) & (get_image_channel_data_type(image) == CLK_UNSIGNED_INT8 ? 255 : ~0u))");
+}
+
+FAULT("reads-without-sampler-give-black") {
+  redefine("FOURTH(a, b, c, d, ...)", "d");
+  redefine("BLACK(...)", "(float4)(0)");
+  redefine("read_imagef(...)", "FOURTH(__VA_ARGS__, read_imagef, BLACK, 0)(__VA_ARGS__)");
+}
+
+FAULT("array-size-in-kernel-is-width") { replace_in_source("get_image_array_size", "get_image_width"); }
+
+FAULT("access-qualifiers-need-underscores") {
+  reject_source(R"(\bwrite_only\s+image)", "error: unknown type name 'write_only'");
+}
+
+FAULT("image-needs-access-qualifier") {
+  reject_source(R"([(,]\s*image2d_t\b)", "error: an image needs an access qualifier");
+}
+
+// The optimiser does not see that a read after the fence needs the write before it.
+FAULT("write-before-image-fence-is-dropped") {
+  replace_in_source(R"(write_imagef[^;]*;\s*(atomic_work_item_fence))", "$1");
+}
+
+FAULT("kernel-scope-sampler-loses-modes") {
+  replace_in_source(R"((\{\s*sampler_t \w+ =)[^;]*;)", "$1 CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;");
+}
+
+FAULT("declared-sampler-repeats-for-mirror") { replace_in_source("CLK_ADDRESS_MIRRORED_REPEAT", "CLK_ADDRESS_REPEAT"); }
+
+// The compiler gives the first image that is read the first slot, and the runtime binds the first parameter there.
+FAULT("unused-image-keeps-its-slot") { replace_in_source(R"((image2d_t (\w+),[^{]*\{[^}]*read_imagef\()\w+)", "$1$2"); }
+
 }  // namespace faulty

@@ -1,0 +1,61 @@
+// Boxes of RGBA float pixels in host memory: what transfers, copies and maps are checked against.
+#pragma once
+
+#include <cstring>
+
+#include "image_types.hpp"
+
+namespace clq {
+
+constexpr size_t pixel_bytes = 4 * sizeof(cl_float);
+
+struct Box {
+  Triple origin, size;
+};
+
+// A box that touches no side of the image, along the axes that it has.
+inline Box inner_box(const Triple& whole) {
+  const auto [x, y, z] = whole;
+  return {{2, y > 1, z > 1}, {x - 3, y > 1 ? y - 2 : 1, z > 1 ? z - 2 : 1}};
+}
+
+// The first pixel of a box, and the bytes from it to its neighbours along y and z.
+struct Grid {
+  void* first;
+  size_t row, slice;
+};
+
+inline Grid grid_in(std::vector<cl_float>& channels, const Triple& whole, const Triple& origin = {}) {
+  const size_t first = (origin[2] * whole[1] + origin[1]) * whole[0] + origin[0];
+  return {&channels[4 * first], whole[0] * pixel_bytes, whole[0] * whole[1] * pixel_bytes};
+}
+
+inline void copy_pixels(const Grid& from, const Grid& to, const Triple& size) {
+  for (size_t i = 0; i < size[1] * size[2]; ++i) {
+    const auto row = [&](const Grid& in) {
+      return static_cast<char*>(in.first) + i % size[1] * in.row + i / size[1] * in.slice;
+    };
+    std::memcpy(row(to), row(from), size[0] * pixel_bytes);
+  }
+}
+
+// The layers of a 1D array lie along y, yet the calls take the distance between them as a slice pitch.
+inline size_t slice_pitch_of(const Grid& grid, cl_mem_object_type type) {
+  return type == small_1d_array.type ? grid.row : has_slices(type) ? grid.slice : 0;
+}
+
+// The pixels of a box of a numbered image, tightly packed.
+inline std::vector<cl_float> numbered_box(const Triple& whole, const Box& box) {
+  std::vector<cl_float> all = numbered_pixels(whole), part(4 * pixels_in(box.size));
+  copy_pixels(grid_in(all, whole, box.origin), grid_in(part, box.size), box.size);
+  return part;
+}
+
+// The image was numbered. It should be so still, but for `box`, which should hold these tightly packed pixels.
+inline void expect_patched(const Gpu& gpu, const AnyImage& image, const Box& box, std::vector<cl_float> patch) {
+  auto expected = numbered_pixels(image.size);
+  copy_pixels(grid_in(patch, box.size), grid_in(expected, image.size, box.origin), box.size);
+  expect_values("the image's channels", image_contents<cl_float>(gpu, image), expected);
+}
+
+}  // namespace clq
