@@ -15,6 +15,7 @@
 #include "files.hpp"
 #include "header.hpp"
 #include "installation.hpp"
+#include "matrix_set.hpp"
 #include "terminal.hpp"
 #include "text.hpp"
 

@@ -133,7 +133,7 @@ std::optional<std::string> excess_of_cells(const Matrix& matrix) {
                      matrix.probes.size(), max_matrix_devices, max_matrix_cells);
 }
 
-Matrix parse_matrix(std::string_view text, const std::string& name) {
+Matrix parse_matrix(std::string_view text, const std::string& name, const std::vector<Probe>& cut_probes) {
   try {
     const Json json = parse_json(text);
     check_format(json);
@@ -141,6 +141,7 @@ Matrix parse_matrix(std::string_view text, const std::string& name) {
                   .probes = read_records<Probe>(json, "probes"),
                   .devices = read_records<Device>(json, "devices"),
                   .results = read_records<Result>(json, "results")};
+    if (matrix.probes.empty()) matrix.probes = cut_probes;
     if (json.contains("figures")) matrix.figures = read_records<Figure>(json, "figures");
     FieldReader(json).optional("missing_runners", matrix.missing_runners);
     if (const auto excess = excess_of_cells(matrix)) throw ShapeError(*excess);

@@ -23,8 +23,9 @@ std::optional<std::string> excess_of_cells(const Matrix& matrix);
 // In the matrix, ids are unique, and every result and figure refers to records that are there.
 Matrix read_matrix(const std::filesystem::path& path);
 
-// The same for text in memory. `name` stands for the file in errors.
-Matrix parse_matrix(std::string_view text, const std::string& name);
+// The same for text in memory. `name` stands for the file in errors, and `cut_probes` for a list of probes that
+// the caller has cut out of the text because it was parsed before.
+Matrix parse_matrix(std::string_view text, const std::string& name, const std::vector<Probe>& cut_probes = {});
 
 // One record a line, which keeps recorded matrices small and their diffs readable.
 std::string matrix_json(const Matrix& matrix);

@@ -4,20 +4,14 @@
 
 #include <algorithm>
 #include <cctype>
-#include <future>
-#include <thread>
 
 #include "decide.h"
 #include "errors.hpp"
-#include "files.hpp"
 #include "identity_record.hpp"
-#include "matrix_file.hpp"
 #include "text.hpp"
 
 namespace clq {
 namespace {
-
-namespace fs = std::filesystem;
 
 static_assert(static_cast<int>(Verdict::affected) == CLQUIRKS_AFFECTED);
 static_assert(static_cast<int>(Match::between_releases) == CLQUIRKS_BASIS_BETWEEN_RELEASES);
@@ -63,19 +57,6 @@ void check_macro_names(const std::vector<const Probe*>& probes) {
                                             probe->id.text, other->first)));
     }
   }
-}
-
-std::vector<fs::path> matrix_files(const std::vector<fs::path>& paths) {
-  std::vector<fs::path> files;
-  for (const fs::path& path : paths) {
-    std::error_code left_to_the_reader;
-    const bool collection =
-        fs::is_directory(path, left_to_the_reader) && !fs::exists(path / "matrix.json", left_to_the_reader);
-    const auto found = collection ? files_in(path, ".json") : std::vector{path};
-    if (found.empty()) throw InputError(one_line(path.string() + " holds no matrix"));
-    files.insert(files.end(), found.begin(), found.end());
-  }
-  return files;
 }
 
 }  // namespace
@@ -141,21 +122,6 @@ std::vector<Answer> Knowledge::answers_for(const Device& device) const {
     }
   }
   return answers;
-}
-
-std::vector<Matrix> read_matrices(const std::vector<fs::path>& paths) {
-  const auto files = matrix_files(paths);
-  std::vector<Matrix> matrices(files.size());
-  // Parsing is nearly all of a query's time.
-  const size_t threads = std::min<size_t>(files.size(), std::clamp(std::thread::hardware_concurrency(), 1U, 8U));
-  std::vector<std::future<void>> readers;
-  for (size_t first = 0; first < threads; ++first) {
-    readers.push_back(std::async(std::launch::async, [&, first] {
-      for (size_t i = first; i < files.size(); i += threads) matrices[i] = read_matrix(files[i]);
-    }));
-  }
-  for (auto& reader : readers) reader.get();
-  return matrices;
 }
 
 std::string macro_name(const ProbeId& probe) {

@@ -1,7 +1,6 @@
 // What a set of matrices says about any device.
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <string>
 #include <vector>
@@ -77,9 +76,6 @@ class Knowledge {
   std::vector<const Probe*> probes_;
   std::vector<MeasuredColumn> columns_;
 };
-
-// Each path is a matrix, a run's folder or a folder of matrices. Throws InputError.
-std::vector<Matrix> read_matrices(const std::vector<std::filesystem::path>& paths);
 
 // The probe's name in `--defines` and in the header: CLQUIRKS_LIMITS_LARGE_MATRIX.
 std::string macro_name(const ProbeId& probe);

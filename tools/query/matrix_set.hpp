@@ -1,0 +1,14 @@
+// Reads the matrices that a query answers from.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "model.hpp"
+
+namespace clq {
+
+// Each path is a matrix, a run's folder or a folder of matrices. Throws InputError.
+std::vector<Matrix> read_matrices(const std::vector<std::filesystem::path>& paths);
+
+}  // namespace clq
