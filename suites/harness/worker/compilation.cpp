@@ -4,6 +4,8 @@
 #include <fstream>
 #include <iterator>
 
+#include "tracing.hpp"
+
 namespace clq {
 
 constexpr size_t max_log_bytes = size_t{256} << 10;
@@ -26,6 +28,10 @@ void compile(const Gpu& gpu, const Compilation& compilation, Outcome& outcome) {
                                  kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(gpu.device),
                                  kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(gpu.device)});
     }
+
+    // PoCL leaves most of its compiling, and so most of its crashes, to the first launch or to this query.
+    enter_case("code generation");
+    code_of([&] { built.program.getInfo<CL_PROGRAM_BINARY_SIZES>(); });
   });
 }
 
