@@ -62,6 +62,8 @@ static inline const struct clquirks_family* clquirks_families(void) {
     CLQUIRKS_ROW("AMD Accel*|", DRIVER_VERSION, "*(HSA*", UNORDERED, "amd-rocm", "AMD ROCm", "AMD"),
     CLQUIRKS_ROW("AMD Accel*|", DRIVER_VERSION, "*(PAL*", UNORDERED, "amd-pal", "AMD PAL", "AMD"),
     CLQUIRKS_ROW("AMD Accel*|", DRIVER_VERSION, "*(sse2*", DOTTED, "amd-cpu", "AMD APP CPU runtime", "AMD"),
+    /* Only the driver's version says which of AMD's stacks this is. */
+    CLQUIRKS_ROW("AMD Accel*", DRIVER_VERSION, "", UNORDERED, "amd", "AMD", "AMD"),
     CLQUIRKS_ROW("AMD Accel*|ATI Stream", NAME, "*", DOTTED, "amd-app", "AMD APP", "AMD"),
 
     CLQUIRKS_ROW("Intel*FPGA Emulation*", NAME, "*", DOTTED, "intel-fpga-emulator", "Intel FPGA emulator", "Intel"),
