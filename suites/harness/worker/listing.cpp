@@ -56,6 +56,7 @@ constexpr std::array recorded_queries{
     QUERY(CL_DEVICE_IMAGE2D_MAX_WIDTH, size_t),
     QUERY(CL_DEVICE_IMAGE2D_MAX_HEIGHT, size_t),
     QUERY(CL_DEVICE_MAX_SAMPLERS, cl_uint),
+    QUERY(CL_DEVICE_MAX_READ_IMAGE_ARGS, cl_uint),
     QUERY(CL_DEVICE_SINGLE_FP_CONFIG, cl_ulong),
     QUERY(CL_DEVICE_QUEUE_PROPERTIES, cl_ulong),
 };
