@@ -42,6 +42,15 @@ std::string with_option(const std::string& options, std::string_view option) {
   return fmt::format("{}{}{}", options, options.empty() ? "" : " ", option);
 }
 
+// Some drivers compile a copy of the source in a temporary folder, and name that copy in their messages.
+std::string with_source_named(std::string log, const std::string& scratch) {
+  for (size_t at = 0; (at = log.find(scratch, at)) != std::string::npos; ++at) {
+    const size_t end = std::min(log.find_first_of(": \n", at + scratch.size()), log.size());
+    if (std::string_view(log).substr(0, end).ends_with(".cl")) log.replace(at, end - at, "input.cl");
+  }
+  return log;
+}
+
 // The line of a log that says what went wrong, as compilers, assertions and Rust's panics word it.
 std::string_view telling_line(std::string_view log) {
   for (const std::string_view line : split(log, '\n')) {
@@ -90,7 +99,8 @@ KernelBuild build_kernel(const UserKernel& kernel, const Target& target, const S
   const BuildResult result = result_of(attempt.status);
   return {.result = result,
           .detail = attempt.detail,
-          .log = replace_all(attempt.log, link.string(), kernel.folder.string()),
+          .log = with_source_named(replace_all(attempt.log, link.string(), kernel.folder.string()),
+                                   supervision.scratch.path()),
           .seconds = attempt.build_seconds > 0 ? attempt.build_seconds : attempt.seconds,
           .kernels = attempt.kernels};
 }

@@ -1,6 +1,8 @@
 #include "reduction.hpp"
 
+#include <dirent.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -87,10 +89,13 @@ void run_cvise(Reduction& reduction, const Plan& plan, const Scratch& scratch, s
                                      shell_quote(plan_file.string()))}});
   fs::permissions(judge, fs::perms::owner_all);
 
+  // C-Vise makes a socket in TMPDIR, and a socket's path has at most 107 bytes. This name for the folder is short.
+  const std::unique_ptr<DIR, int (*)(DIR*)> temporary(opendir(scratch.new_folder().c_str()), closedir);
+  if (!temporary) throw InputError("cannot open a temporary folder in " + scratch.path().string());
   Process cvise({.arguments = {"cvise", "--tidy", "--skip-key-off", "--shaddap", "--skip-interestingness-test-check",
                                "--pass-group", "opencl-120", "--n", std::to_string(jobs), "--timeout", "600", judge,
                                candidate_name},
-                 .environment = {{"TMPDIR", scratch.new_folder()}},
+                 .environment = {{"TMPDIR", fmt::format("/proc/{}/fd/{}", getpid(), dirfd(temporary.get()))}},
                  .folder = folder});
   while (!cvise.ending()) {
     cvise.receive(200ms);
