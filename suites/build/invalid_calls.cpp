@@ -176,7 +176,8 @@ PROBE({.id = "build.set-argument-errors",
        .summary = "clSetKernelArg refuses a wrong index, size or value, and a launch refuses an unset argument",
        .spec = api_spec("clSetKernelArg"),
        .rule = "The size must be that of the argument's type, and every argument must be set before a launch.",
-       .builds_on = {"build.trivial-kernel"}}) {
+       .builds_on = {"build.trivial-kernel"},
+       .symptom = Symptom::crash}) {
   TRIGGER {
     cl::Kernel kernel = gpu.kernel(R"(
       typedef struct { int x, y, z; } triple;

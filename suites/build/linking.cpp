@@ -5,27 +5,51 @@ namespace clq {
 
 // hashcat builds in one step on Apple's processors, where this route fails, and Boost.Compute skips it on PoCL.
 PROBE({.id = "build.compile-and-link",
-       .summary = "Objects compiled apart link into a program that shares their functions and constants",
+       .summary = "A kernel calls a function of another object, compiled apart and then linked",
        .spec = api_spec("clLinkProgram"),
-       .rule = "Linking resolves external functions and variables; static ones stay private to their object.",
+       .rule = "Linking compiled objects resolves their external functions and gives an executable.",
        .needs = {with_linker},
        .builds_on = {"build.trivial-kernel"},
+       .workaround = "Join the sources, and call clBuildProgram."}) {
+  TRIGGER { expect_turns(gpu, linked(gpu, {compiled(gpu, caller_source), compiled(gpu, helper_source)}), 41, 42); }
+  WORKAROUND { expect_turns(gpu, gpu.build(caller_source + helper_source), 41, 42); }
+}
+
+// Rusticl picks a version of SPIR-V for each object by what it uses, signed addition for one, and then refuses to link
+// two versions. Oclgrind aborts on a constant that another object defines.
+PROBE({.id = "build.link-unlike-objects",
+       .summary = "Objects link when they share a constant, have static functions of one name, or use other operations",
+       .spec = api_spec("clLinkProgram"),
+       .rule = "Any compiled objects may be linked: external names are resolved, and static ones stay private.",
+       .needs = {with_linker},
+       .builds_on = {"build.compile-and-link"},
        .workaround = "Join the sources, with distinct names for static functions, and call clBuildProgram."}) {
-  const std::string first = R"(
-    constant int steps[2] = {10, 30};
-    static int own(int x) { return x + 1; }
-    int next(int x) { return own(x); })";
-  const std::string second = R"(
-    extern constant int steps[2];
-    int next(int x);
-    static int own(int x) { return x * 2; }
-    kernel void k(global int* out) { *out = own(next(*out)) + steps[*out & 1]; })";
+  const auto check = [&](const std::function<cl::Program(const std::string&, const std::string&)>& join) {
+    Cases cases;
+    cases.check("arithmetic in one only",
+                [&] { expect_turns(gpu, join("int next(int x) { return x + 1; }", caller_source), 41, 42); });
+    cases.check("shared and private names", [&] {
+      const std::string first = R"(
+        constant int steps[2] = {10, 30};
+        static int own(int x) { return x + 1; }
+        int next(int x) { return own(x); })";
+      const std::string second = R"(
+        extern constant int steps[2];
+        int next(int x);
+        static int own(int x) { return x * 2; }
+        kernel void k(global int* out) { *out = own(next(*out)) + steps[*out & 1]; })";
+      expect_turns(gpu, join(first, second), 5, 42);
+    });
+    cases.expect_all_held();
+  };
   TRIGGER {
-    const cl::Program object = compiled(gpu, first);
-    const cl::Program program = linked(gpu, {compiled(gpu, second), object});
-    expect_turns(gpu, program, 5, 42);
+    check([&](const auto& first, const auto& second) {
+      return linked(gpu, {compiled(gpu, second), compiled(gpu, first)});
+    });
   }
-  WORKAROUND { expect_turns(gpu, gpu.build(first + "\n#define own second_own\n" + second), 5, 42); }
+  WORKAROUND {
+    check([&](const auto& first, const auto& second) { return gpu.build(first + "\n#define own own_2\n" + second); });
+  }
 }
 
 // Embedded headers are the portable form of -I. Drivers write them to temporary files, and trip over subfolders.
@@ -96,8 +120,10 @@ PROBE({.id = "build.linker-options",
     // Before OpenCL 3.0 the specification spells the linker's option -cl-no-signed-zeroes.
     if (gpu.version() >= Version{3, 0}) options.insert(options.end(), {"-cl-no-signed-zeros", "-cl-no-subgroup-ifp"});
     const cl::Program object = compiled(gpu, increment_source);
-    expect_each_option(options,
-                       [&](const std::string& some) { expect_turns(gpu, linked(gpu, {object}, some), 41, 42); });
+    Cases cases;
+    check_options(cases, options,
+                  [&](const std::string& some) { expect_turns(gpu, linked(gpu, {object}, some), 41, 42); });
+    cases.expect_all_held();
   }
   WORKAROUND { expect_turns(gpu, linked(gpu, {compiled(gpu, increment_source, "-cl-fast-relaxed-math")}), 41, 42); }
 }

@@ -8,7 +8,7 @@
 
 namespace clq {
 
-inline const std::string helper_source = "int next(int x) { return x + 1; }";
+inline const std::string helper_source = "int next(int x) { return x == 41 ? 42 : 0; }";
 inline const std::string caller_source = "int next(int x); kernel void k(global int* out) { *out = next(*out); }";
 
 inline void with_linker(const Gpu& gpu) {

@@ -47,7 +47,7 @@ PROBE({.id = "build.options-with-extra-spaces",
        .summary = "Options may be separated and surrounded by runs of spaces, tabs and line ends",
        .spec = api_spec("compiler-options"),
        .rule = "The specification does not say what separates options.",
-       .builds_on = {"build.define-options"},
+       .builds_on = {"build.trivial-kernel"},
        .workaround = "Separate options with single spaces, and trim the ends."}) {
   const auto defines_both = [&](const std::string& options) {
     gpu.build("#if FIRST != 1 || SECOND != 2\n#error an option was lost\n#endif\n" + increment_source, options);
@@ -68,15 +68,21 @@ PROBE({.id = "build.standard-options",
        .rule = "The compiler must support the standard set of options.",
        .reports = {"https://github.com/microsoft/OpenCLOn12/issues/28"},
        .builds_on = {"build.trivial-kernel"},
-       .workaround = "Try each option on an empty kernel, and leave out those that are refused."}) {
+       .workaround = "Try the options on a trivial kernel, and leave out those that are refused."}) {
   const auto works_with = [&](const std::string& options) {
     expect_turns(gpu, gpu.build("kernel void k(global int* out) { *out = *out * 2.0f + 2.5f; }", options), 20, 42);
   };
-  TRIGGER { expect_each_option(standard_options(gpu), works_with); }
+  TRIGGER {
+    Cases cases;
+    check_options(cases, standard_options(gpu), works_with);
+    cases.expect_all_held();
+  }
   WORKAROUND {
     std::string accepted;
+    Cases trials;
+    check_options(trials, standard_options(gpu), [&](const std::string& some) { gpu.build(increment_source, some); });
     for (const auto& option : standard_options(gpu)) {
-      if (gpu.try_build(increment_source, option).code == CL_SUCCESS) accepted += option + " ";
+      if (std::count(trials.failed.begin(), trials.failed.end(), option) == 0) accepted += option + " ";
     }
     works_with(accepted);
   }

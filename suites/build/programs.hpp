@@ -26,17 +26,23 @@ inline void expect_build_failure(const Build& built) {
          built.log);
 }
 
-// Tries all the options in one build, and each alone only if that fails.
-inline void expect_each_option(const std::vector<std::string>& options,
-                               const std::function<void(const std::string&)>& works_with) {
+// Tries all the options in one build, and halves the list only where that fails.
+inline void check_options(Cases& cases, const std::vector<std::string>& options,
+                          const std::function<void(const std::string&)>& works_with) {
   std::string all;
   for (const auto& option : options) all += (all.empty() ? "" : " ") + option;
-  Cases together, alone;
-  together.check("all options together", [&] { works_with(all); });
-  if (together.failed.empty()) return;
-  for (const auto& option : options) alone.check(option, [&] { works_with(option); });
-  alone.expect_all_held();
-  together.expect_all_held();
+  if (options.size() == 1) return cases.check(all, [&] { works_with(all); });
+  Cases together;
+  together.check(all, [&] { works_with(all); });
+  if (together.failed.empty()) {
+    cases.tried += options.size();
+    return;
+  }
+  const size_t failed_before = cases.failed.size();
+  const auto middle = options.begin() + std::ssize(options) / 2;
+  check_options(cases, {options.begin(), middle}, works_with);
+  check_options(cases, {middle, options.end()}, works_with);
+  if (cases.failed.size() == failed_before) cases.check(all, [&] { throw together.first; });
 }
 
 inline void check_code(Cases& cases, const std::string& name, const std::vector<cl_int>& allowed,

@@ -6,6 +6,7 @@ namespace clq {
 
 using Words = std::vector<cl_uint>;
 
+constexpr cl_uint spirv_magic = 0x07230203;
 constexpr cl_uint step_spec_id = 7;
 
 // The minor numbers of the SPIR-V 1.x that the device lists, oldest first.
@@ -26,7 +27,7 @@ static void with_spirv(const Gpu& gpu) {
 // kernel void k(global int* out) { *out += step; }, where the step is 1 and may be a specialization constant.
 static Words increment_module(const Gpu& gpu, cl_uint minor, bool specializable = false) {
   enum Id : cl_uint { nothing = 1, word, pointer, signature, step, k, out, entry, before, after, bound };
-  Words module = {0x07230203, 0x10000 | minor << 8, 0, bound, 0};
+  Words module = {spirv_magic, 0x10000 | minor << 8, 0, bound, 0};
   const auto emit = [&](cl_uint opcode, const Words& operands) {
     module.push_back((operands.size() + 1) << 16 | opcode);
     module.insert(module.end(), operands.begin(), operands.end());
@@ -103,9 +104,11 @@ PROBE({.id = "build.malformed-spirv-refused",
        .rule = "Input that is not well-formed intermediate language gives CL_INVALID_VALUE.",
        .needs = {with_spirv},
        .builds_on = {"build.trivial-kernel"},
-       .symptom = Symptom::crash}) {
+       .symptom = Symptom::crash,
+       .workaround = "Check the magic number and the lengths of the instructions before loading a module."}) {
+  const Words whole = increment_module(gpu, spirv_versions(gpu).front());
+  const Words no_magic(whole.size(), 0x41414141), cut(whole.begin(), whole.end() - 5);
   TRIGGER {
-    const Words whole = increment_module(gpu, spirv_versions(gpu).front());
     Cases cases;
     const auto refused = [&](const std::string& name, const Words& module) {
       cases.check(name, [&] {
@@ -115,9 +118,18 @@ PROBE({.id = "build.malformed-spirv-refused",
         expect(gpu.try_build(program).code != CL_SUCCESS, "the load or the build to fail", "CL_SUCCESS from both");
       });
     };
-    refused("no magic number", Words(whole.size(), 0x41414141));
-    refused("cut inside an instruction", Words(whole.begin(), whole.end() - 5));
+    refused("no magic number", no_magic);
+    refused("cut inside an instruction", cut);
     cases.expect_all_held();
+  }
+  WORKAROUND {
+    for (const Words& module : {no_magic, cut, whole}) {
+      size_t at = 5;
+      while (at < module.size() && module[at] >> 16 != 0) at += module[at] >> 16;
+      if (module[0] != spirv_magic || at != module.size()) continue;
+      return expect_turns(gpu, expect_built(gpu.try_build(load_module(gpu, module))), 41, 42);
+    }
+    expect(false, "the intact module to pass the check", "that it does not");
   }
 }
 
