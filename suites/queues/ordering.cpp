@@ -1,0 +1,315 @@
+// The order in which commands run: in one queue, out of order, and between queues.
+#include "commands.hpp"
+#include "gates.hpp"
+
+namespace clq {
+namespace {
+
+void with_out_of_order_queues(const Gpu& gpu) {
+  const auto properties = gpu.info<cl_command_queue_properties>(CL_DEVICE_QUEUE_PROPERTIES);
+  skip_unless(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, "the device does not claim out-of-order queues");
+}
+
+}  // namespace
+
+// Drivers give transfers and kernels to different engines, and must join them up again.
+PROBE({.id = "queues.in-order-chain",
+       .summary = "Writes, kernels and copies in an in-order queue each see what the one before did",
+       .spec = api_spec("CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE"),
+       .rule = "Without the out-of-order property, commands and their effects appear in the order of enqueueing.",
+       .builds_on = {"build.trivial-kernel"},
+       .workaround = "Call clFinish after each command."}) {
+  const auto chain = [&](const std::function<void()>& between) {
+    static const auto input = step_input();
+    const size_t bytes = step_items * sizeof(cl_uint);
+    const cl::Kernel kernel = step_kernel(gpu);
+    cl::Buffer current = gpu.buffer(stepped(input, 0)), next = gpu.buffer(stepped(input, 0));
+    auto expected = input;
+    gpu.queue.enqueueWriteBuffer(current, CL_FALSE, 0, bytes, input.data());
+    for (cl_uint n = 1; n <= 8; ++n) {
+      between();
+      gpu.launch(kernel, step_items, cl::NullRange, current, n);
+      between();
+      gpu.queue.enqueueCopyBuffer(current, next, 0, 0, bytes);
+      std::swap(current, next);
+      expected = stepped(expected, n);
+    }
+    between();
+    expect_values("x", gpu.read<cl_uint>(current), expected);
+  };
+  TRIGGER {
+    chain([] {});
+  }
+  WORKAROUND {
+    chain([&] { gpu.queue.finish(); });
+  }
+}
+
+// Loops set an argument and enqueue, over and over. A driver that reads the arguments when the kernel starts runs
+// every pass with the last ones, as Clover does.
+PROBE({.id = "queues.arguments-taken-at-enqueue",
+       .summary = "A kernel that is waiting in a queue keeps the arguments that it was enqueued with",
+       .spec = api_spec("clSetKernelArg"),
+       .rule = "Setting an argument affects later launches, and not those that are already enqueued.",
+       .builds_on = {"build.trivial-kernel", "queues.user-event-releases-command"},
+       .workaround = "Use a kernel object of its own for each launch that is in the queue."}) {
+  const auto launches_twice = [&](bool same_object) {
+    cl::Kernel first = step_kernel(gpu);
+    cl::Kernel second = same_object ? first : cl::Kernel(first.getInfo<CL_KERNEL_PROGRAM>(), "k");
+    const cl::Buffer x = gpu.buffer(step_input()), y = gpu.buffer(step_input());
+    UserGate gate(gpu);
+    first.setArg(0, x), first.setArg(1, 1U);
+    gpu.queue.enqueueNDRangeKernel(first, cl::NullRange, step_items, cl::NullRange, &gate.list);
+    second.setArg(0, y), second.setArg(1, 2U);
+    gpu.queue.enqueueNDRangeKernel(second, cl::NullRange, step_items);
+    gate.open();
+    expect_values("x", gpu.read<cl_uint>(x), stepped(step_input(), 1));
+    expect_values("y", gpu.read<cl_uint>(y), stepped(step_input(), 2));
+  };
+  TRIGGER { launches_twice(true); }
+  WORKAROUND { launches_twice(false); }
+}
+
+// The simplest use of a user event, and so the control of the other probes that hold commands back with one. PoCL's
+// basic device hung in clSetUserEventStatus here.
+PROBE({.id = "queues.user-event-releases-command",
+       .summary = "A command that waits for a user event runs once that is set, and not before",
+       .spec = api_spec("clSetUserEventStatus"),
+       .rule = "A command launches when every event of its wait list is CL_COMPLETE.",
+       .reports = {"https://github.com/pocl/pocl/issues/1177"},
+       .needs = {with_opencl(1, 1)}}) {
+  LoneCopy copy(gpu);
+  CONTROL { copy.enqueue(gpu.queue); }
+  TRIGGER {
+    UserGate gate(gpu);
+    copy.enqueue(gpu.queue, gate.list);
+    expect_held_back("the copy", copy.event, gpu.queue, gate);
+  }
+  copy.expect_done(gpu);
+}
+
+// Each kind of command has a path of its own through a driver. Intel's GPU driver hung in an unmap with a wait list.
+PROBE({.id = "queues.wait-list-of-each-command",
+       .summary = "Every kind of command obeys its wait list",
+       .spec = api_spec("event-objects"),
+       .rule = "No command starts before all the events that it waits for have completed.",
+       .reports = {"https://github.com/intel/compute-runtime/issues/247"},
+       .builds_on = {"build.trivial-kernel", "queues.user-event-releases-command"}}) {
+  TRIGGER {
+    check_each_command(gpu, true, [&](cl_command_type, const EnqueueOne& enqueue) {
+      cl::Event event;
+      UserGate gate(gpu);
+      expect_success("the enqueue", enqueue(1, &gate.event(), &event()));
+      expect_held_back("the command", event, gpu.queue, gate);
+    });
+  }
+}
+
+// Hardware barriers have a few slots for dependencies, so a long list has to be split.
+PROBE({.id = "queues.long-wait-list",
+       .summary = "A command waits for each of 100 events",
+       .spec = api_spec("event-objects"),
+       .rule = "A wait list has no limit of length, and all of its events count.",
+       .builds_on = {"queues.user-event-releases-command"}}) {
+  TRIGGER {
+    Cases cases;
+    for (const size_t pending : {0, 50, 99}) {
+      cases.check(text("event ", pending, " pending"), [&] {
+        LoneCopy copy(gpu);
+        std::vector<cl::UserEvent> others;
+        while (others.size() < 99) others.emplace_back(gpu.context);
+        UserGate gate(gpu);
+        EventList list(others.begin(), others.end());
+        list.insert(list.begin() + pending, gate.event);
+        copy.enqueue(gpu.queue, list);
+        for (cl::UserEvent& other : others) other.setStatus(CL_COMPLETE);
+        expect_held_back("the copy", copy.event, gpu.queue, gate);
+      });
+    }
+    cases.expect_all_held();
+  }
+}
+
+// A driver that parks a blocked command must park the rest of the queue behind it.
+PROBE({.id = "queues.in-order-behind-blocked-command",
+       .summary = "In an in-order queue, nothing overtakes a command that waits for a user event",
+       .spec = api_spec("CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE"),
+       .rule = "Each command of an in-order queue has the one before it as a prerequisite.",
+       .builds_on = {"queues.user-event-releases-command"},
+       .workaround = "Put each command's event in the wait list of the next."}) {
+  LoneCopy first(gpu), second(gpu);
+  UserGate gate(gpu);
+  first.enqueue(gpu.queue, gate.list);
+  TRIGGER { second.enqueue(gpu.queue); }
+  WORKAROUND { second.enqueue(gpu.queue, {first.event}); }
+  if (second.event()) expect_held_back("the second copy", second.event, gpu.queue, gate);
+}
+
+// Here the wait list is all that orders two commands.
+PROBE({.id = "queues.out-of-order-wait-list",
+       .summary = "In an out-of-order queue, a command waits for the commands in its wait list",
+       .spec = api_spec("event-objects"),
+       .rule = "A command launches only when every event of its wait list is CL_COMPLETE.",
+       .needs = {with_out_of_order_queues},
+       .builds_on = {"queues.user-event-releases-command"}}) {
+  TRIGGER {
+    const cl::CommandQueue queue = gpu.make_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    LoneCopy first(gpu), second(gpu);
+    UserGate gate(gpu);
+    first.enqueue(queue, gate.list);
+    second.enqueue(queue, {first.event});
+    expect_held_back("the second copy", second.event, queue, gate);
+    second.expect_done(gpu);
+  }
+}
+
+// Barriers do nothing in an in-order queue, and a marker there need only follow the latest command, so a driver can
+// get far with both of them wrong.
+PROBE({.id = "queues.out-of-order-barriers",
+       .summary = "In an out-of-order queue, barriers and markers with no list wait for all earlier commands",
+       .spec = api_spec("clEnqueueBarrierWithWaitList"),
+       .rule = "With no list, both complete after all earlier commands. Later commands wait for a barrier.",
+       .needs = {with_opencl(1, 2)},
+       .builds_on = {"queues.out-of-order-wait-list"},
+       .workaround = "Name the earlier commands in the wait list of each later one."}) {
+  const cl::CommandQueue queue = gpu.make_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  Cases cases;
+  // `separate` is given the earlier commands, and leaves the wait list of the later one in their place.
+  const auto separates = [&](const std::string& name, const std::function<void(EventList&)>& separate) {
+    cases.check(name, [&] {
+      LoneCopy blocked(gpu), unblocked(gpu), later(gpu);
+      UserGate gate(gpu);
+      blocked.enqueue(queue, gate.list);
+      unblocked.enqueue(queue);
+      EventList list{blocked.event, unblocked.event};
+      separate(list);
+      later.enqueue(queue, list);
+      expect_held_back("the later copy", later.event, queue, gate);
+    });
+  };
+  TRIGGER {
+    separates("barrier", [&](EventList& list) { list.clear(), queue.enqueueBarrierWithWaitList(); });
+    separates("clEnqueueBarrier", [&](EventList& list) { list.clear(), queue.enqueueBarrier(); });
+    separates("marker",
+              [&](EventList& list) { list = EventList(1), queue.enqueueMarkerWithWaitList(nullptr, list.data()); });
+    separates("clEnqueueMarker", [&](EventList& list) { list = EventList(1), queue.enqueueMarker(list.data()); });
+  }
+  WORKAROUND {
+    separates("wait list", [](EventList&) {});
+  }
+  if (cases.tried > 0) cases.expect_all_held();
+}
+
+// NVIDIA's driver stops the whole queue at a command that waits for a user event. A program that sets
+// the event only after a later command has run is then deadlocked.
+PROBE({.id = "queues.out-of-order-overtaking",
+       .kind = Kind::portability,
+       .summary = "In an out-of-order queue, a free command overtakes one that waits for a user event",
+       .spec = api_spec("CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE"),
+       .rule = "The property permits reordering, and does not promise it.",
+       .reports = {"https://github.com/KhronosGroup/OpenCL-CTS/issues/1661"},
+       .needs = {with_out_of_order_queues},
+       .builds_on = {"queues.user-event-releases-command"},
+       .workaround = "Enqueue a command only after the user events that it needs have been set."}) {
+  const cl::CommandQueue queue = gpu.make_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  LoneCopy blocked(gpu), unblocked(gpu);
+  UserGate gate(gpu);
+  TRIGGER { blocked.enqueue(queue, gate.list); }
+  unblocked.enqueue(queue);
+  expect_no_stall(
+      "clWaitForEvents on the free copy", [&] { unblocked.event.wait(); }, [&] { gate.open(); });
+  gate.open();
+  WORKAROUND { blocked.enqueue(queue, gate.list); }
+  queue.finish();
+  unblocked.expect_done(gpu);
+  if (blocked.event()) blocked.expect_done(gpu);
+}
+
+// Oclgrind once hung when a command waited for an event of another queue.
+PROBE({.id = "queues.wait-for-another-queue",
+       .summary = "A command waits for a command of another queue, and sees its result",
+       .spec = api_spec("shared-opencl-objects"),
+       .rule = "Events order the commands of different queues in one context, once the first queue is flushed.",
+       .reports = {"https://github.com/jrprice/Oclgrind/issues/93"},
+       .builds_on = {"queues.user-event-releases-command"},
+       .workaround = "Wait for the first command on the host, and then enqueue the second."}) {
+  const auto read_from_other_queue = [&](bool on_host) {
+    static const std::vector<cl_int> written{4, 2};
+    const cl::CommandQueue other = gpu.make_queue();
+    const cl::Buffer buffer = gpu.buffer<cl_int>({0, 0});
+    std::vector<cl_int> read(2);
+    EventList write(1);
+    UserGate gate(gpu);
+    expect_blocked_by(gate, gpu, "the read", [&] {
+      gpu.queue.enqueueWriteBuffer(buffer, CL_FALSE, 0, 8, written.data(), &gate.list, write.data());
+      gpu.queue.flush();
+      if (on_host) write[0].wait();
+      other.enqueueReadBuffer(buffer, CL_TRUE, 0, 8, read.data(), on_host ? nullptr : &write);
+    });
+    expect_values("the buffer", read, written);
+  };
+  TRIGGER { read_from_other_queue(false); }
+  WORKAROUND { read_from_other_queue(true); }
+}
+
+// Programs use a second queue to keep transfers going while the first waits. A driver that feeds all its queues into
+// one stream deadlocks them.
+PROBE({.id = "queues.blocked-queue-spares-others",
+       .kind = Kind::portability,
+       .summary = "A queue works while another waits for a user event",
+       .spec = api_spec("shared-opencl-objects"),
+       .rule = "Queues need no synchronisation when they share no object, but progress of each is not promised.",
+       .builds_on = {"queues.user-event-releases-command"}}) {
+  TRIGGER {
+    const cl::CommandQueue other = gpu.make_queue();
+    LoneCopy blocked(gpu), unblocked(gpu);
+    UserGate gate(gpu);
+    blocked.enqueue(gpu.queue, gate.list);
+    unblocked.enqueue(other);
+    expect_no_stall(
+        "clFinish on the free queue", [&] { other.finish(); }, [&] { gate.open(); });
+    gate.open();
+    unblocked.expect_done(gpu);
+  }
+}
+
+// OpenCL 1.1 programs have no other way to make a queue wait. Some later drivers left the call out.
+PROBE({.id = "queues.enqueue-wait-for-events",
+       .summary = "clEnqueueWaitForEvents holds back the commands that follow it",
+       .spec = api_spec("clEnqueueWaitForEvents"),
+       .rule = "The call is deprecated since OpenCL 1.2 but still part of the API: later commands wait for its events.",
+       .builds_on = {"queues.user-event-releases-command"},
+       .symptom = Symptom::crash,
+       .workaround = "Put the events in the wait list of the next command."}) {
+  LoneCopy copy(gpu);
+  UserGate gate(gpu);
+  TRIGGER {
+    expect_success("clEnqueueWaitForEvents", clEnqueueWaitForEvents(gpu.queue(), 1, &gate.event()));
+    copy.enqueue(gpu.queue);
+  }
+  WORKAROUND { copy.enqueue(gpu.queue, gate.list); }
+  if (copy.event()) expect_held_back("the copy", copy.event, gpu.queue, gate);
+}
+
+// Time-stepping codes enqueue a whole run before they wait.
+PROBE({.id = "queues.deep-queue",
+       .kind = Kind::portability,
+       .summary = "A queue takes 2000 commands with no flush between them",
+       .spec = api_spec("clFlush"),
+       .rule = "No depth is promised, and any enqueue may run out of resources.",
+       .workaround = "Call clFinish every few hundred commands."}) {
+  const auto pass_along = [&](size_t copies, size_t finish_every) {
+    const Octets data = varied_bytes(copies);
+    const cl::Buffer from = gpu.buffer(data), to = gpu.buffer(Octets(copies));
+    for (size_t i = 0; i < copies; ++i) {
+      gpu.queue.enqueueCopyBuffer(from, to, i, i, 1);
+      if ((i + 1) % finish_every == 0) gpu.queue.finish();
+    }
+    expect_values("the copies", gpu.read<cl_uchar>(to), data);
+  };
+  CONTROL { pass_along(8, 8); }
+  TRIGGER { pass_along(2000, 2000); }
+  WORKAROUND { pass_along(2000, 200); }
+}
+
+}  // namespace clq

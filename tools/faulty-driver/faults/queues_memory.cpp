@@ -1,0 +1,150 @@
+// Faults in transfers, maps, sub-buffers and shared virtual memory.
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <set>
+
+#include "calls.hpp"
+
+namespace faulty {
+namespace {
+
+uintptr_t address_of(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
+
+// `edit(flags, host pointer)` changes them before a buffer is made.
+template <class Edit>
+void edit_new_buffers(Edit edit) {
+  edit_arguments<&Api::clCreateBuffer>(
+      [=](auto&, cl_mem_flags& flags, auto&, void*& host, auto&) { edit(flags, host); });
+}
+
+}  // namespace
+
+FAULT("copies-in-whole-words") {
+  edit_arguments<&Api::clEnqueueCopyBuffer>(
+      [](auto&, auto&, auto&, size_t& source, auto&...) { source &= ~size_t{3}; });
+}
+
+FAULT("some-writes-refused") {
+  refuse<&Api::clEnqueueWriteBuffer>(CL_INVALID_VALUE,
+                                     [](auto, auto, auto, size_t offset, size_t size, const void* from, auto...) {
+                                       Dl_info image{};
+                                       const bool static_data = dladdr(from, &image) != 0;
+                                       return static_data || (offset > 0 && size < 16);
+                                     });
+}
+
+FAULT("rectangles-ignore-host-pitch") {
+  edit_arguments<&Api::clEnqueueReadBufferRect>([](auto&, auto&, auto&, auto&, auto&, auto&, auto&, auto&, size_t& row,
+                                                   size_t& slice, auto&...) { row = slice = 0; });
+}
+
+FAULT("fills-repeat-one-word") {
+  edit_arguments<&Api::clEnqueueFillBuffer>(
+      [](auto&, auto&, auto&, size_t& size, auto&...) { size = std::min<size_t>(size, 4); });
+  edit_arguments<&Api::clEnqueueSVMMemFill>(
+      [](auto&, auto&, auto&, size_t& size, auto&...) { size = std::min<size_t>(size, 4); });
+}
+
+FAULT("fills-of-one-element-dropped") {
+  refuse<&Api::clEnqueueFillBuffer>(CL_SUCCESS, [](auto, auto, auto, size_t pattern_size, auto, size_t size, auto...) {
+    return size == pattern_size;
+  });
+}
+
+// A fill that has to wait is put off until the next read, and looks at its pattern only then.
+FAULT("fills-keep-the-pattern-pointer") {
+  static std::function<void()> put_off;
+  refuse<&Api::clEnqueueFillBuffer>(CL_SUCCESS, [](auto queue, auto buffer, auto pattern, auto pattern_size,
+                                                   auto offset, auto size, cl_uint count, auto...) {
+    if (count == 0) return false;
+    put_off = [=] {
+      real().clEnqueueFillBuffer(queue, buffer, pattern, pattern_size, offset, size, 0, nullptr, nullptr);
+    };
+    return true;
+  });
+  before<&Api::clEnqueueReadBuffer>([](auto...) {
+    if (put_off) put_off();
+    put_off = nullptr;
+  });
+}
+
+FAULT("migration-crashes") {
+  before<&Api::clEnqueueMigrateMemObjects>([](auto...) { crash(); });
+}
+
+FAULT("transfer-errors-misnamed") {
+  swap_code<&Api::clEnqueueWriteBuffer>(CL_INVALID_VALUE, CL_OUT_OF_RESOURCES);
+  swap_code<&Api::clEnqueueSVMMemcpy>(CL_MEM_COPY_OVERLAP, CL_INVALID_VALUE);
+}
+
+FAULT("maps-in-whole-words") {
+  edit_arguments<&Api::clEnqueueMapBuffer>(
+      [](auto&, auto&, auto&, auto&, size_t& offset, auto&...) { offset &= ~size_t{3}; });
+}
+
+FAULT("write-maps-start-empty") {
+  wrap<&Api::clEnqueueMapBuffer>([](auto& next, auto queue, auto buffer, auto blocking, cl_map_flags access,
+                                    auto offset, size_t size, auto... rest) {
+    void* mapped = next(queue, buffer, blocking, access, offset, size, rest...);
+    return mapped && access == CL_MAP_WRITE ? std::memset(mapped, 0, size) : mapped;
+  });
+}
+
+FAULT("one-map-for-each-buffer") {
+  static std::set<cl_mem> mapped;
+  before<&Api::clEnqueueMapBuffer>([](auto, cl_mem buffer, auto...) { mapped.insert(buffer); });
+  refuse<&Api::clEnqueueUnmapMemObject>(CL_INVALID_VALUE,
+                                        [](auto, cl_mem buffer, auto...) { return mapped.erase(buffer) == 0; });
+}
+
+FAULT("host-copy-lost-with-allocation") {
+  edit_new_buffers([](cl_mem_flags& flags, void*& host) {
+    if (flags & CL_MEM_ALLOC_HOST_PTR) flags &= ~CL_MEM_COPY_HOST_PTR, host = nullptr;
+  });
+}
+
+FAULT("host-pointers-ignored") {
+  edit_new_buffers([](cl_mem_flags& flags, void*& host) {
+    if (flags & CL_MEM_USE_HOST_PTR) flags &= ~CL_MEM_USE_HOST_PTR, host = nullptr;
+  });
+}
+
+FAULT("host-pointers-need-a-page") {
+  refuse<&Api::clCreateBuffer>(CL_INVALID_HOST_PTR, [](auto, cl_mem_flags flags, auto, void* host, auto) {
+    return (flags & CL_MEM_USE_HOST_PTR) && address_of(host) % 4096 != 0;
+  });
+}
+
+FAULT("sub-buffers-start-at-zero") {
+  wrap<&Api::clCreateSubBuffer>([](auto& next, auto parent, auto flags, auto type, const void* asked, cl_int* code) {
+    const cl_buffer_region region{0, static_cast<const cl_buffer_region*>(asked)->size};
+    return next(parent, flags, type, &region, code);
+  });
+}
+
+FAULT("svm-arguments-lose-their-offset") {
+  static std::set<const void*> allocations;
+  wrap<&Api::clSVMAlloc>([](auto& next, auto... arguments) {
+    void* made = next(arguments...);
+    allocations.insert(made);
+    return made;
+  });
+  edit_arguments<&Api::clSetKernelArgSVMPointer>(
+      [](auto&, auto&, const void*& pointer) { pointer = *--allocations.upper_bound(pointer); });
+}
+
+FAULT("svm-half-implemented") {
+  refuse<&Api::clSetKernelExecInfo>(CL_INVALID_VALUE);
+  refuse<&Api::clEnqueueSVMMemcpy>(CL_SUCCESS);
+  refuse<&Api::clEnqueueSVMFree>(CL_SUCCESS);
+  wrap<&Api::clSVMAlloc>([](auto& next, auto context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
+    const bool supported = !(flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) && alignment <= 16;
+    return supported ? next(context, flags, size, alignment) : nullptr;
+  });
+}
+
+FAULT("svm-unclaimed") { claim<cl_device_svm_capabilities>(CL_DEVICE_SVM_CAPABILITIES, 0); }
+
+}  // namespace faulty
