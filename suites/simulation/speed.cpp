@@ -21,12 +21,13 @@ struct SpeedPlan {
 
 SpeedPlan plan_for(const Gpu& gpu) {
   const bool cpu = (gpu.info<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
-  const int lanes = cpu ? 16 : 4;
+  // A driver that vectorises across work-items prefers narrow vectors, and is slow on wide ones.
+  const int lanes = gpu.info<cl_uint>(CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT) >= 8 ? 16 : 4;
   if (slow_device(gpu)) return {64, {4}, {{}, {16, 4}}, 3, 0};
   SpeedPlan plan{cpu ? 2048 : 4096, {lanes}, {{}, {64, 4}, {128, 1}}, 5, 0.008};
   if (large_sizes()) {
     plan = {2 * plan.side,
-            {lanes, cpu ? 4 : 16},
+            {lanes, lanes == 4 ? 16 : 4},
             {{}, {32, 8}, {64, 4}, {128, 1}, {256, 1}, {256, 4}, {256, 16}},
             11,
             0.04};

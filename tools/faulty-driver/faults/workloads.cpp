@@ -37,7 +37,9 @@ FAULT("launch-lost-from-a-full-queue") {
 FAULT("local-barrier-dropped") { replace_in_source(R"(\bbarrier\(CLK_LOCAL_MEM_FENCE\))", "(void)0"); }
 
 // The compiler recognises a clamp made of min and max, and takes its upper bound as exclusive.
-FAULT("clamp-idiom-stops-short") { replace_in_source(R"(min\((max\(\w+, 0\)), ([^()]+)\))", "min($1, $2 - 1)"); }
+FAULT("clamp-idiom-stops-short") {
+  replace_in_source(R"(min\((max\(\w+, 0\)), ([^()]+)\))", "min($1, max($2 - 1, 0))");
+}
 
 FAULT("clamp-to-edge-gives-border") { replace_in_source("CLK_ADDRESS_CLAMP_TO_EDGE", "CLK_ADDRESS_CLAMP"); }
 
