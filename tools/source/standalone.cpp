@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "errors.hpp"
 #include "probe_source.hpp"
@@ -13,6 +14,18 @@ namespace {
 
 constexpr std::string_view harness_folder = "suites/harness/";
 constexpr std::string_view frame_path = "suites/harness/standalone/repro.cpp.in";
+
+// Ten of a program's 300 lines are kept for its table of kernels.
+constexpr size_t most_lines = 290;
+
+// The first style that is short enough is used. The harness gives way before the suite's helpers; the probe never does.
+struct Style {
+  Setting harness, helpers;
+};
+constexpr std::array<Style, 5> styles{
+    {{{120}, {120}}, {{140}, {140}}, {{140, true}, {140}}, {{160, true}, {160}}, {{160, true}, {160, true}}}};
+
+size_t lines_in(const std::string& text) { return std::count(text.begin(), text.end(), '\n'); }
 
 struct Candidate {
   Definition definition;
@@ -54,19 +67,20 @@ void mark_needs(const Code& code, std::vector<Candidate>& candidates) {
   }
 }
 
-// The harness goes without its comments and blank lines, which leaves room for the probe's own.
-std::string joined(const std::vector<Candidate>& candidates) {
+// Helpers are set tight, and the harness goes without its comments, which leaves room for the probe.
+std::string joined(const std::vector<Candidate>& candidates, const Style& style) {
   std::string text;
   for (const auto& [definition, includes, from_harness, needed] : candidates) {
     if (!needed) continue;
-    text += from_harness ? definition.code.text : "\n" + definition.comment + definition.code.text;
+    if (!from_harness && !definition.comment.empty()) text += definition.comment;
+    text += folded(definition.code, from_harness ? style.harness : style.helpers);
   }
   return text;
 }
 
 std::string includes_of(const std::vector<Candidate>& candidates, const Candidate& probe, std::string_view frame) {
   constexpr std::string_view from_bindings =
-      "<array> <cstring> <functional> <iterator> <limits> <memory> <mutex> <string> <utility> <vector>";
+      "<array> <cstring> <functional> <iterator> <limits> <memory> <mutex> <string> <type_traits> <utility> <vector>";
   std::set<std::string> lines(probe.system_includes.begin(), probe.system_includes.end());
   for (const auto& candidate : candidates) {
     if (candidate.needed) lines.insert(candidate.system_includes.begin(), candidate.system_includes.end());
@@ -75,6 +89,15 @@ std::string includes_of(const std::vector<Candidate>& candidates, const Candidat
   for (const auto& line : lines) {
     const std::string header = line.substr(line.find('<'));
     if (frame.find(header) == frame.npos && from_bindings.find(header) == frame.npos) text += line + "\n";
+  }
+  return text;
+}
+
+std::string macros_for_blocks_of(const Code& body) {
+  std::string text;
+  for (const std::string block : {"REFERENCE", "CONTROL", "TRIGGER", "WORKAROUND"}) {
+    if (body.bare.find(block) == std::string::npos) continue;
+    text += fmt::format("#define {} if (part == Part::{})\n", block, lower_case(block));
   }
   return text;
 }
@@ -113,16 +136,20 @@ std::string standalone_program(const ProbeId& id) {
   const auto fill = [&](std::string_view slot, const std::string& text) { program = replace_all(program, slot, text); };
   fill("@id@", id.text);
   fill("@check_needs@\n",
-       needs.text.empty() ? "" : "    for (const Need& need : std::vector<Need>" + needs.text + ") need(gpu);\n");
+       needs.text.empty() ? "" : "  for (const Need& need : std::vector<Need>" + needs.text + ") need(gpu);\n");
   fill("@open_device@\n",
-       declares("Role::opening") ? "" : "    gpu.context = cl::Context(gpu.device), gpu.queue = gpu.make_queue();\n");
+       declares("Role::opening") ? "" : "  gpu.context = cl::Context(gpu.device), gpu.queue = gpu.make_queue();\n");
+  fill("@blocks@\n", macros_for_blocks_of(probe.body));
   fill("@seconds@", declares("Symptom::hang") ? "15" : "180");
   fill("@exit@", declares("Role::teardown") ? "std::exit" : "std::_Exit");
   fill("@probe@", definition.comment + "void probe(Gpu& gpu, Part part) " + probe.body.text);
 
   mark_needs(Code::of(program), candidates);
   fill("@includes@\n", includes_of(candidates, own, program));
-  fill("@declarations@", joined(candidates));
+  const Style& style = *std::find_if(styles.begin(), styles.end() - 1, [&](const Style& tried) {
+    return lines_in(program) + lines_in(joined(candidates, tried)) <= most_lines;
+  });
+  fill("@declarations@", joined(candidates, style));
   return program + kernel_files_named_in(program);
 }
 
