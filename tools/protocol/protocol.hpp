@@ -77,8 +77,9 @@ enum class Stage { setup, shared_control, control, trigger, exit };
 // Where the worker is, kept in a file that it maps. Unlike an event for each OpenCL call, this costs no system call,
 // and it outlives any death of the process.
 struct Whereabouts {
-  std::uint64_t serial = 0;  // Changes whenever the worker makes progress.
-  double allowance = 0;      // Seconds that it may stay here.
+  std::uint64_t serial = 0;   // Changes whenever the worker makes progress.
+  double allowance = 0;       // Seconds that it may stay here.
+  double driver_seconds = 0;  // In OpenCL calls that have returned.
   Stage stage = Stage::setup;
   bool in_call = false;
   std::array<char, 48> call{};    // The OpenCL call in flight, or the last one made.

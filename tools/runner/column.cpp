@@ -11,6 +11,13 @@ namespace {
 
 bool is_settled(Status status) { return status == Status::pass || status == Status::skip; }
 
+// A GPU's driver makes contexts one at a time for all processes, so a worker is not given up for a mere wrong answer.
+bool left_process_sound(Status status) { return status == Status::fail || status == Status::quirk; }
+
+Attempt run_on(Worker& worker, const ProbeEntry& entry, const Job& job) {
+  return entry.role == Role::teardown ? worker.run_to_exit(job) : worker.run(job);
+}
+
 Result cell_of(const Attempt& attempt) {
   return {.status = attempt.status,
           .detail = attempt.detail,
@@ -33,8 +40,13 @@ Result cell_of(const std::vector<Attempt>& lone_runs) {
 
 }  // namespace
 
-Column::Column(Target target, std::vector<ProbeEntry> setup, const Supervision& supervision, Method method)
-    : target_(std::move(target)), setup_(std::move(setup)), supervision_(supervision), method_(std::move(method)) {}
+Column::Column(Target target, std::vector<ProbeEntry> setup, const Supervision& supervision, Method method,
+               std::shared_future<Reference> reference)
+    : target_(std::move(target)),
+      setup_(std::move(setup)),
+      supervision_(supervision),
+      method_(method),
+      reference_(std::move(reference)) {}
 
 Result Column::examine(const ProbeEntry& entry, SharedWorker& shared) {
   Result result;
@@ -43,8 +55,9 @@ Result Column::examine(const ProbeEntry& entry, SharedWorker& shared) {
   } else if (entry.probe.risky && !method_.risky && !is_cpu(target_.device)) {
     result = {.status = Status::skip, .detail = "it may hang a GPU or exhaust its memory; --risky runs it"};
   } else {
-    result = settle(entry, job_for(entry, Task::probe), shared);
-    if (is_finding(result.status)) follow_up(entry, result);
+    SharedWorker lone;
+    result = settle(entry, job_for(entry, Task::probe), shared, lone);
+    if (is_finding(result.status)) follow_up(entry, result, lone.get());
   }
   result.probe = entry.probe.id;
   result.device = target_.device.id;
@@ -72,7 +85,7 @@ std::optional<std::string> Column::obstacle() const {
 
 Job Column::job_for(const ProbeEntry& entry, Task task) const {
   Job job = target_.job(task, entry.probe.id);
-  job.reference_folder = method_.reference_folder;
+  if (entry.uses_reference) job.reference_folder = std::shared_future(reference_).get().folder;
   job.large = method_.large;
   const std::scoped_lock lock(mutex_);
   std::copy_if(entry.builds_on.begin(), entry.builds_on.end(), std::back_inserter(job.failed_controls),
@@ -82,26 +95,32 @@ Job Column::job_for(const ProbeEntry& entry, Task task) const {
 
 Attempt Column::run_alone(const ProbeEntry& entry, const Job& job, const Driver& driver) const {
   Worker worker(driver, supervision_);
-  return entry.role == Role::teardown ? worker.run_to_exit(job) : worker.run(job);
+  return run_on(worker, entry, job);
 }
 
-// An earlier probe may have spoilt a shared process, so only a lone run can accuse a driver.
-Result Column::settle(const ProbeEntry& entry, const Job& job, SharedWorker& shared) {
+// An earlier probe may have spoilt a shared process, so only a lone run can accuse a driver. `lone` is left holding the
+// last one's worker.
+Result Column::settle(const ProbeEntry& entry, const Job& job, SharedWorker& shared, SharedWorker& lone) {
   std::optional<Attempt> first;
   if (!method_.isolate && method_.repeat == 1 && entry.role != Role::teardown) {
     if (!shared) shared = std::make_unique<Worker>(target_.driver, supervision_, Patience::usual);
     first = shared->run(job);
     if (is_settled(first->status) || first->blocked_by_known_fault) return cell_of(*first);
-    shared.reset();
+    if (!left_process_sound(first->status)) shared.reset();
   }
 
   std::vector<Attempt> lone_runs;
   for (size_t wanted = method_.repeat; lone_runs.size() < wanted;) {
-    const Attempt& lone = lone_runs.emplace_back(run_alone(entry, job, target_.driver));
-    if (lone.status == Status::skip || lone.blocked_by_known_fault) break;
-    if (!owns_setup(entry) && (lone.status == Status::timeout || lone.status == Status::blocked)) check_health(entry);
+    lone = std::make_unique<Worker>(target_.driver, supervision_);
+    const Attempt& last = lone_runs.emplace_back(run_on(*lone, entry, job));
+    if (!left_process_sound(last.status) || entry.role == Role::teardown) lone.reset();
+    if (last.status == Status::skip || last.blocked_by_known_fault) break;
+    if (!owns_setup(entry) && (last.status == Status::timeout || last.status == Status::blocked)) check_health(entry);
     if (const auto why = obstacle()) return {.status = Status::blocked, .detail = *why};
-    if (first && first->status != lone_runs[0].status) wanted = 3;
+    if (first && first->status != lone_runs[0].status) {
+      wanted = 3;
+      shared.reset();
+    }
   }
   Result result = cell_of(lone_runs);
   if (first && result.status == Status::pass) {
@@ -121,16 +140,19 @@ void Column::check_health(const ProbeEntry& last) {
                           simplest.probe.id.text, attempt.detail);
 }
 
-void Column::follow_up(const ProbeEntry& entry, Result& finding) const {
+// The workaround is tried in the process that survived the trigger, if one did, but fails only in one of its own.
+void Column::follow_up(const ProbeEntry& entry, Result& finding, Worker* survivor) const {
   if (entry.probe.workaround) {
-    const Attempt attempt = run_alone(entry, job_for(entry, Task::workaround), target_.driver);
+    const Job job = job_for(entry, Task::workaround);
+    Attempt attempt = survivor ? survivor->run(job) : Attempt{};
+    if (!is_settled(attempt.status)) attempt = run_alone(entry, job, target_.driver);
     if (attempt.status != Status::skip) {
       finding.workaround = attempt.status == Status::pass ? WorkaroundResult::works : WorkaroundResult::fails;
     }
     if (attempt.status != Status::pass) finding.workaround_detail = attempt.detail;
   }
   if (target_.device.emulated) {
-    const Job job{.probe = entry.probe.id, .reference_folder = method_.reference_folder};
+    const Job job{.probe = entry.probe.id, .reference_folder = job_for(entry, Task::probe).reference_folder};
     finding.inherited = run_alone(entry, job, {.library = target_.real_driver}).status == finding.status;
   }
 }

@@ -1,11 +1,13 @@
 // Turns attempts at a probe into one device's cell: what is run again, and what is believed.
 #pragma once
 
+#include <future>
 #include <map>
 #include <mutex>
 #include <set>
 
 #include "drivers.hpp"
+#include "reference_run.hpp"
 
 namespace clq {
 
@@ -14,17 +16,17 @@ struct Method {
   bool risky = false;
   bool large = false;
   size_t repeat = 1;
-  std::filesystem::path reference_folder;
 };
 
-// A thread's worker, kept for as long as its probes pass.
+// A thread's worker, kept until it dies or gives a wrong answer that a lone one does not.
 using SharedWorker = std::unique_ptr<Worker>;
 
 // Several threads may examine one column at once.
 class Column {
  public:
   // `setup` are the probes that own set-up faults, in the order they run.
-  Column(Target target, std::vector<ProbeEntry> setup, const Supervision& supervision, Method method);
+  Column(Target target, std::vector<ProbeEntry> setup, const Supervision& supervision, Method method,
+         std::shared_future<Reference> reference);
 
   const Target& target() const { return target_; }
 
@@ -41,14 +43,15 @@ class Column {
  private:
   Job job_for(const ProbeEntry& entry, Task task) const;
   Attempt run_alone(const ProbeEntry& entry, const Job& job, const Driver& driver) const;
-  Result settle(const ProbeEntry& entry, const Job& job, SharedWorker& shared);
+  Result settle(const ProbeEntry& entry, const Job& job, SharedWorker& shared, SharedWorker& lone);
   void check_health(const ProbeEntry& last);
-  void follow_up(const ProbeEntry& entry, Result& finding) const;
+  void follow_up(const ProbeEntry& entry, Result& finding, Worker* survivor) const;
 
   Target target_;
   std::vector<ProbeEntry> setup_;
   Supervision supervision_;
   Method method_;
+  std::shared_future<Reference> reference_;
 
   mutable std::mutex mutex_;
   std::optional<std::string> obstacle_;

@@ -7,9 +7,9 @@
 #include <deque>
 
 #include "catalogue.hpp"
+#include "clock.hpp"
 #include "parallel.hpp"
 #include "privacy.hpp"
-#include "reference_run.hpp"
 
 namespace clq {
 namespace {
@@ -54,21 +54,30 @@ class Sweep {
     size_t begun = 0;  // Of the ordinary probes.
     size_t threads = 0;
 
-    Lane(const Target& target, const Sweep& sweep, const Method& method)
-        : column(target, sweep.setup_, sweep.supervision_, method) {}
+    Lane(const Target& target, const Sweep& sweep, const std::shared_future<Reference>& reference)
+        : column(target, sweep.setup_, sweep.supervision_, sweep.plan_.method, reference) {}
   };
 
   void run_phases() {
-    Method method = plan_.method;
-    const Reference reference = compute_reference(plan_.probes, plan_.targets, supervision_, plan_.jobs);
-    method.reference_folder = reference.folder;
-    harvest_.reference = reference.description;
-    for (const auto& target : plan_.targets) lanes_.emplace_back(target, *this, method);
+    // The workloads come late in the order, so their reference is computed beside the probes before them.
+    const std::shared_future reference =
+        std::async(plan_.jobs > 1 ? std::launch::async : std::launch::deferred, [this] { return make_reference(); });
+    for (const auto& target : plan_.targets) lanes_.emplace_back(target, *this, reference);
 
     for_each_index(lanes_.size(), plan_.jobs, [&](size_t i) { fill_in_turn(lanes_[i].column, setup_); });
     for_each_index(plan_.jobs, plan_.jobs, [&](size_t) { take_ordinary_probes(); });
+    harvest_.reference = reference.get().description;
     // One at a time over all columns: CPU drivers share the cores, and two drivers may share a GPU.
     for (auto& lane : lanes_) fill_in_turn(lane.column, exclusive_);
+  }
+
+  Reference make_reference() const {
+    if (plan_.reference) return *plan_.reference;
+    const auto start = Clock::now();
+    Reference reference =
+        compute_reference(plan_.probes, plan_.targets, {supervision_.scratch, supervision_.timeout}, plan_.jobs);
+    if (supervision_.time_spent) supervision_.time_spent->on_reference = seconds_since(start);
+    return reference;
   }
 
   void fill_in_turn(Column& column, const std::vector<ProbeEntry>& entries) {

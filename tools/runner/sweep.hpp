@@ -5,6 +5,7 @@
 
 #include "column.hpp"
 #include "interruption.hpp"
+#include "reference_run.hpp"
 
 namespace clq {
 
@@ -13,7 +14,8 @@ struct Plan {
   std::vector<Target> targets;
   Method method;
   size_t jobs = 1;
-  std::vector<Result> settled;  // Cells of an earlier run that need not be run again.
+  std::vector<Result> settled;         // Cells of an earlier run that need not be run again.
+  std::optional<Reference> reference;  // If it has been computed already.
 };
 
 struct Harvest {

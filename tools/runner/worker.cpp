@@ -7,6 +7,7 @@
 #include <fstream>
 #include <utility>
 
+#include "clock.hpp"
 #include "errors.hpp"
 #include "installation.hpp"
 #include "interruption.hpp"
@@ -15,15 +16,12 @@
 namespace clq {
 namespace {
 
-using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds tick{50};
 
 // Kernel caches hide build bugs, so each process starts with empty ones.
 constexpr std::array private_folder_variables{
     "TMPDIR",        "XDG_CACHE_HOME",     "POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR",
     "NEO_CACHE_DIR", "AMD_COMGR_CACHE_DIR"};
-
-double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
 
 // A dying driver may have written over the field.
 template <size_t Size>
@@ -56,6 +54,7 @@ Worker::Worker(const Driver& driver, const Supervision& supervision, Patience pa
 
 Worker::~Worker() {
   process_.reset();
+  count_as_drivers(whereabouts().driver_seconds);
   std::error_code ignored;
   std::filesystem::remove_all(folder_, ignored);
 }
@@ -97,8 +96,14 @@ std::optional<std::string> Worker::await_reply() {
     if (reply || process_->ending()) return reply;
     const Whereabouts place = whereabouts();
     if (std::exchange(serial, place.serial) != place.serial) stalled = {};
-    if (stalled.count() >= allowance(place)) return std::nullopt;
+    if (stalled.count() < allowance(place)) continue;
+    count_as_drivers(stalled.count());
+    return std::nullopt;
   }
+}
+
+void Worker::count_as_drivers(double seconds) const {
+  if (supervision_.time_spent) supervision_.time_spent->in_drivers += seconds;
 }
 
 Outcome Worker::death() const {

@@ -1,6 +1,7 @@
 // Supervises one worker process, which has one driver loaded.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <optional>
 
@@ -15,10 +16,17 @@ struct Driver {
   std::string library;  // As the loader would pass it to dlopen.
 };
 
+// Summed over all workers.
+struct TimeSpent {
+  std::atomic<double> in_drivers = 0;
+  std::atomic<double> on_reference = 0;
+};
+
 // What all the workers of one command share.
 struct Supervision {
   const Scratch& scratch;
   std::optional<double> timeout;  // Seconds; caps every deadline.
+  TimeSpent* time_spent = nullptr;
 };
 
 // A probe that runs alone is given longer, so that a busy machine gives no false timeout.
@@ -49,6 +57,7 @@ class Worker {
   Whereabouts whereabouts() const;
   double allowance(const Whereabouts& place) const;
   Outcome death() const;
+  void count_as_drivers(double seconds) const;
 
   Driver driver_;
   Supervision supervision_;

@@ -42,8 +42,8 @@ class Bench {
     }
 
     const DeclaredProbe& probe = declared_probes().at(job.probe);
-    check_needs(probe);
     if (probe.declaration.role != Role::opening) unless_blocked("the set-up", [&] { open_device(); });
+    check_needs(probe);
     if (job.task == Task::probe) {
       if (!job.failed_controls.empty()) {
         current_job().outcome.blocked_by_known_fault = true;

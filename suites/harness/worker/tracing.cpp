@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <chrono>
 #include <new>
 #include <system_error>
 
@@ -17,6 +18,7 @@ Version device_version{3, 0};
 Pacing stage_pacing;
 std::atomic<bool> launched = false;
 std::atomic_flag call_recorded;
+std::chrono::steady_clock::time_point call_start;
 
 template <size_t Size>
 void store(std::array<char, Size>& field, std::string_view value) {
@@ -37,12 +39,14 @@ CallInFlight::CallInFlight(const char* name, Version since, Pace pace) {
   if (!recorded_) return;
   store(here->call, name);
   here->in_call = true;
+  call_start = std::chrono::steady_clock::now();
   advance(pace == Pace::slow ? long_allowance : launched ? stage_pacing.after_launch : stage_pacing.before_launch);
 }
 
 CallInFlight::~CallInFlight() {
   if (!recorded_) return;
   here->in_call = false;
+  here->driver_seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - call_start).count();
   advance(long_allowance);
   call_recorded.clear();
 }
