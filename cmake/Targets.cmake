@@ -5,10 +5,16 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# A machine that lacks libuv or pugixml can be given them in this folder of the tree.
+set(CMAKE_INSTALL_RPATH $ORIGIN/../lib/clquirks)
+set(CMAKE_BUILD_RPATH ${CMAKE_INSTALL_RPATH})
 set(CLQUIRKS_DATA_DIR ${PROJECT_BINARY_DIR}/share/clquirks)
 
 # A run's time is spent in drivers, so more optimisation than this only lengthens the build.
 set(CMAKE_CXX_FLAGS_RELEASE -O1)
+if(NOT CMAKE_BUILD_TYPE)
+  add_compile_options(-O1)
+endif()
 
 # Contraction would change the last bit of what the host oracles compute.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-ignored-attributes -ffp-contract=off)

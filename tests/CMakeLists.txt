@@ -9,12 +9,12 @@ target_compile_options(clquirks-tests PRIVATE -O0)
 add_test(NAME unit COMMAND clquirks-tests)
 set_tests_properties(unit PROPERTIES LABELS "own;unit")
 
-find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
+# Looked up when the tests run, so that building needs no Python.
 file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
 foreach(script IN LISTS scripts)
   cmake_path(GET script STEM name)
   string(REPLACE "test_" "cli." name ${name})
-  add_test(NAME ${name} COMMAND ${PYTEST} -q -p no:cacheprovider ${script})
+  add_test(NAME ${name} COMMAND pytest-3 -q -p no:cacheprovider ${script})
   set_tests_properties(${name} PROPERTIES LABELS "own;cli" TIMEOUT 3000
                                           ENVIRONMENT CLQUIRKS_TEST_TREE=${PROJECT_BINARY_DIR})
 endforeach()

@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 from pathlib import Path
+from subprocess import PIPE, STDOUT
 
 SOURCE = Path(__file__).resolve().parents[2]
 TREE = Path(os.environ.get("CLQUIRKS_TEST_TREE", SOURCE / "build"))
@@ -15,6 +16,7 @@ POCL = Path("/etc/OpenCL/vendors/pocl.icd")
 # ci/full sets this. Without it, slow sweeps take a sample.
 FULL = os.environ.get("CLQUIRKS_TEST_FULL") == "1"
 
+OUTPUT_FILES = ("matrix.json", "matrix.md", "matrix.html", "junit.xml")
 FINDINGS = {"quirk", "fail", "crash", "timeout"}
 
 
@@ -39,6 +41,16 @@ def clquirks(*arguments, expect=0, env=None, **options):
     return done
 
 
+def ctest(folder, *arguments, expect=0, env=None, user=None, **choices):
+    """Runs ctest in a folder. `DRIVER=...` sets CLQUIRKS_DRIVER, and no such variable is inherited."""
+    variables = {name: value for name, value in os.environ.items() if not name.startswith(("CLQUIRKS_", "CTEST_"))}
+    variables |= {"PWD": str(folder), **(env or {}), **{f"CLQUIRKS_{k}": str(v) for k, v in choices.items()}}
+    command = ["ctest", *arguments]
+    done = subprocess.run(command, cwd=folder, env=variables, user=user, stdout=PIPE, stderr=STDOUT, encoding="utf-8")
+    assert done.returncode == expect, done.stdout
+    return done
+
+
 def read_matrix(folder):
     return json.loads((Path(folder) / "matrix.json").read_text())
 
@@ -53,6 +65,10 @@ def cells(matrix, device_text=""):
     """The results by probe id, for the one device whose id holds this text."""
     (device,) = [d["id"] for d in matrix["devices"] if device_text in d["id"]]
     return {r["probe"]: r for r in matrix["results"] if r["device"] == device}
+
+
+def statuses(matrix, device_text=""):
+    return {probe: result["status"] for probe, result in cells(matrix, device_text).items()}
 
 
 def probe_flags(*probes):

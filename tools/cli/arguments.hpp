@@ -14,7 +14,11 @@ void add_drivers(CLI::App* command, std::vector<std::string>& drivers);
 
 // Each adds its commands, which leave their exit code in `result` when they are chosen.
 void add_application_commands(CLI::App& app, ExitCode& result);
+void add_ctest_commands(CLI::App& app, ExitCode& result);
 void add_running_commands(CLI::App& app, ExitCode& result);
 void add_matrix_commands(CLI::App& app, ExitCode& result);
+
+// A hidden command that prints the man page of all the others.
+void add_manual_command(CLI::App& app);
 
 }  // namespace clq

@@ -24,6 +24,7 @@ struct RunOptions {
   size_t jobs = 1;
   std::string label;
   bool resume = false;
+  bool timing = false;
   std::filesystem::path out = "clquirks-out";
 };
 

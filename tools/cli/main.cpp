@@ -3,6 +3,7 @@
 #include "arguments.hpp"
 #include "installation.hpp"
 #include "interruption.hpp"
+#include "strays.hpp"
 #include "text.hpp"
 
 namespace clq {
@@ -14,9 +15,11 @@ ExitCode run_command_line(int argc, char** argv) {
   app.set_version_flag("--version", fmt::format("clquirks {}", suite_version()));
   app.require_subcommand(0, 1);
   ExitCode result = ExitCode::done;
+  add_ctest_commands(app, result);
   add_running_commands(app, result);
   add_matrix_commands(app, result);
   add_application_commands(app, result);
+  add_manual_command(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
@@ -32,6 +35,7 @@ ExitCode run_command_line(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using namespace clq;
+  const StrayCatcher strays;
   try {
     return static_cast<int>(run_command_line(argc, argv));
   } catch (const Interrupted& interruption) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "clock.hpp"
 #include "journal.hpp"
 #include "matrix_file.hpp"
 #include "outputs.hpp"
@@ -26,12 +27,13 @@ Harvest sweep_with_progress(const Plan& plan, const Supervision& supervision, Jo
 }  // namespace
 
 ExitCode run_command(const RunOptions& options) {
+  const auto start = Clock::now();
   Plan plan{.probes = select(read_catalogue(), options.selection), .method = options.method, .jobs = options.jobs};
-  const auto baselines = options.baseline ? read_baselines(*options.baseline) : std::vector<Baseline>{};
-  if (options.baseline && baselines.empty()) throw InputError("there is no baseline in " + options.baseline->string());
+  const auto baselines = chosen_baselines(options);
 
   const Scratch scratch;
-  const Supervision supervision{scratch, options.timeout};
+  TimeSpent spent;
+  const Supervision supervision{scratch, options.timeout, &spent};
   const Inventory inventory = chosen_devices(options, supervision);
   Matrix matrix = empty_matrix(options, inventory);
   Run& run = matrix.runs.front();
@@ -51,15 +53,17 @@ ExitCode run_command(const RunOptions& options) {
   write_outputs(matrix, options.out);
   if (run.complete) journal.discard();
 
-  fmt::print("{}\nThe matrix is in {}, with matrix.json, matrix.md and junit.xml beside it.\n",
-             summary_text(matrix, options.baseline ? &baselines : nullptr),
-             one_line(absolute(options.out / "matrix.html").string()));
+  fmt::print("{}{}", summary_text(matrix, options.baseline ? &baselines : nullptr), location_line(options.out));
   const auto red = [&](const Result& result) {
     return is_red(result) || (options.strict && fails_strict(result.status));
   };
   const size_t red_cells = std::count_if(matrix.results.begin(), matrix.results.end(), red);
   if (options.baseline && run.complete && std::any_of(matrix.results.begin(), matrix.results.end(), is_red)) {
-    fmt::print("To accept the differences: {}\n", baseline_update_command(options.out, *options.baseline));
+    fmt::print("To accept the differences: {}\n", baseline_update_command(options.out, options.baseline));
+  }
+  if (options.timing) {
+    fmt::print("Seconds: {:.2f} in all, {:.2f} in drivers, {:.2f} on the reference\n", seconds_since(start),
+               spent.in_drivers.load(), spent.on_reference.load());
   }
   std::fflush(stdout);
   for (const auto& problem : run.problems) fmt::print(stderr, "clquirks: {}\n", one_line(problem));

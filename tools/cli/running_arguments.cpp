@@ -105,6 +105,7 @@ void add_run(CLI::App& app, ExitCode& result) {
       ->type_name("I/N");
   command->add_option("--label", options.label, "The runner's name in the matrix");
   command->add_flag("--resume", options.resume, "Keep the cells of an interrupted run in the output folder");
+  command->add_flag("--timing", options.timing, "Say where the time went; the parts add up under --jobs 1");
   command->add_option("--out", options.out, "The output folder; by default, clquirks-out")->type_name("DIR");
   command->callback([&] { result = run_command(options); });
 }

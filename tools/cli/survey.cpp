@@ -44,6 +44,13 @@ std::vector<std::string> recorded_flags(const RunOptions& options) {
   return flags;
 }
 
+std::vector<Baseline> chosen_baselines(const RunOptions& options) {
+  if (!options.baseline) return {};
+  auto baselines = read_baselines(*options.baseline);
+  if (baselines.empty()) throw InputError("there is no baseline in " + options.baseline->string());
+  return baselines;
+}
+
 Inventory chosen_devices(const RunOptions& options, const Supervision& supervision) {
   Inventory inventory = list_drivers(find_drivers(options.drivers), supervision);
   const Redactor redactor(supervision.scratch.path());

@@ -10,8 +10,11 @@ namespace clq {
 // The probes as a matrix shows them: with their workarounds' code, and without the measurements.
 std::vector<Probe> described_probes(const std::vector<ProbeEntry>& entries);
 
-// The flags that decide what a run's cells hold. Paths are cut to their last part.
+// The flags that decide what a run's cells hold.
 std::vector<std::string> recorded_flags(const RunOptions& options);
+
+// None if the options name none. Throws InputError.
+std::vector<Baseline> chosen_baselines(const RunOptions& options);
 
 // Lists the drivers, and keeps the devices that the options choose.
 Inventory chosen_devices(const RunOptions& options, const Supervision& supervision);

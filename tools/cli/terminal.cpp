@@ -22,14 +22,6 @@ size_t terminal_width() {
   return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
-std::string baseline_line(const Device& device, const std::vector<Baseline>& baselines) {
-  const Baseline* baseline = baseline_for(device, baselines);
-  if (!baseline) return "  no baseline matches, so any fail, crash, timeout or blocked is red\n";
-  const bool earlier = std::is_lt(compare_releases(identify(baseline->device), identify(device)));
-  return fmt::format("  baseline: {}{}\n", one_line(baseline->file.string()),
-                     earlier ? " (of the nearest earlier release)" : "");
-}
-
 std::string column_text(const Matrix& matrix, const Device& device, const std::vector<Baseline>* baselines) {
   std::map<Status, int> counts;
   std::map<std::string, std::vector<const Result*>> blocked_by_cause;
@@ -58,8 +50,8 @@ std::string column_text(const Matrix& matrix, const Device& device, const std::v
   std::vector<std::string> tally;
   tally.reserve(counts.size());
   for (const auto& [status, count] : counts) tally.push_back(fmt::format("{} {}", count, name_of(status)));
-  const std::string title = fmt::format("{} {} on {}{}", identify(device).title, identify(device).version.text, device.name,
-                                        device.emulated ? " [emulated]" : "");
+  const std::string title = fmt::format("{} {} on {}{}", identify(device).title, identify(device).version.text,
+                                        device.name, device.emulated ? " [emulated]" : "");
   return fmt::format("\n{}\n  {}\n{}{}", one_line(title), fmt::join(tally, ", "),
                      baselines ? baseline_line(device, *baselines) : "", cells);
 }
@@ -84,17 +76,27 @@ void Progress::show(const Result& result) {
   std::fflush(stdout);
 }
 
+std::string driver_error_line(const DriverError& error) {
+  return fmt::format("clquirks: the driver {} could not be listed: {}\n", one_line(error.driver),
+                     one_line(error.detail));
+}
+
 void print_driver_trouble(const Inventory& inventory) {
-  for (const auto& error : inventory.errors) {
-    fmt::print(stderr, "clquirks: the driver {} could not be listed: {}\n", one_line(error.driver),
-               one_line(error.detail));
-  }
+  for (const auto& error : inventory.errors) fmt::print(stderr, "{}", driver_error_line(error));
   for (const auto& driver : inventory.without_devices) {
     const bool is_mesa = contains_any_case(driver, "mesa") || contains_any_case(driver, "rusticl") ||
                          contains_any_case(driver, "clover");
     fmt::print(stderr, "clquirks: the driver {} lists no device{}\n", one_line(driver),
                is_mesa ? " (Mesa shows its CPU device under RUSTICL_ENABLE=llvmpipe or LP_CL=1)" : "");
   }
+}
+
+std::string baseline_line(const Device& device, const std::vector<Baseline>& baselines) {
+  const Baseline* baseline = baseline_for(device, baselines);
+  if (!baseline) return "  no baseline matches, so any fail, crash, timeout or blocked is red\n";
+  const bool earlier = std::is_lt(compare_releases(identify(baseline->device), identify(device)));
+  return fmt::format("  baseline: {}{}\n", one_line(baseline->file.string()),
+                     earlier ? " (of the nearest earlier release)" : "");
 }
 
 std::string cell_text(const Result& result, const Probe& probe) {
@@ -115,12 +117,22 @@ std::string summary_text(const Matrix& matrix, const std::vector<Baseline>* base
   return text;
 }
 
-std::string baseline_update_command(const std::filesystem::path& out, const std::filesystem::path& baselines) {
+std::string location_line(const std::filesystem::path& out) {
+  return fmt::format("\nThe matrix is in {}, with matrix.json, matrix.md and junit.xml beside it.\n",
+                     one_line(absolute(out / "matrix.html").string()));
+}
+
+std::string baseline_update_command(const std::filesystem::path& out,
+                                    const std::optional<std::filesystem::path>& baselines) {
   const auto word = [](const std::filesystem::path& path) {
     return shell_quote(std::filesystem::weakly_canonical(path).string());
   };
-  const auto folder = std::filesystem::is_directory(baselines) ? baselines : absolute(baselines).parent_path();
-  return fmt::format("{} baseline {} --out {}", word(this_program()), word(out / "matrix.json"), word(folder));
+  const auto command = fmt::format("{} baseline {} --out ", word(this_program()), word(out / "matrix.json"));
+  if (baselines) {
+    const auto folder = is_directory(*baselines) ? *baselines : absolute(*baselines).parent_path();
+    if (access(folder.c_str(), W_OK) == 0) return command + word(folder);
+  }
+  return command + "baselines\nThen name that folder in CLQUIRKS_BASELINE or --baseline.";
 }
 
 }  // namespace clq

@@ -25,8 +25,13 @@ class Progress {
   bool on_terminal_;
 };
 
+std::string driver_error_line(const DriverError& error);
+
 // On standard error: drivers that did not load, or have no device.
 void print_driver_trouble(const Inventory& inventory);
+
+// Which baseline judges the device.
+std::string baseline_line(const Device& device, const std::vector<Baseline>& baselines);
 
 // One cell: its status and standing, expected and observed, and the workaround.
 std::string cell_text(const Result& result, const Probe& probe);
@@ -34,7 +39,11 @@ std::string cell_text(const Result& result, const Probe& probe);
 // Each device's counts and findings. `baselines` is null if none were asked for.
 std::string summary_text(const Matrix& matrix, const std::vector<Baseline>* baselines);
 
+// Where the four files are.
+std::string location_line(const std::filesystem::path& out);
+
 // The command that accepts a matrix's differences from its baselines.
-std::string baseline_update_command(const std::filesystem::path& out, const std::filesystem::path& baselines);
+std::string baseline_update_command(const std::filesystem::path& out,
+                                    const std::optional<std::filesystem::path>& baselines);
 
 }  // namespace clq

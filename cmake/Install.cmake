@@ -1,0 +1,27 @@
+# The folders are fixed, and not GNUInstallDirs', since the programs find their data from their own place.
+install(TARGETS clquirks clquirks-workarounds EXPORT clquirksTargets RUNTIME DESTINATION bin)
+install(TARGETS clquirks-worker RUNTIME DESTINATION bin)
+install(TARGETS clquirks-faulty LIBRARY DESTINATION lib/clquirks)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/include ${PROJECT_BINARY_DIR}/share DESTINATION .
+        PATTERN Testing EXCLUDE PATTERN clquirks-out EXCLUDE)
+install(DIRECTORY docs DESTINATION share/doc/clquirks)
+install(PROGRAMS ci/fleet/run ci/fleet/merge DESTINATION share/clquirks/fleet)
+install(FILES README.md DESTINATION share/doc/clquirks)
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(clquirksConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(EXPORT clquirksTargets NAMESPACE clquirks:: DESTINATION share/cmake/clquirks)
+install(FILES cmake/clquirksConfig.cmake cmake/ctest/AddTests.cmake ${PROJECT_BINARY_DIR}/clquirksConfigVersion.cmake
+        DESTINATION share/cmake/clquirks)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The clquirks maintainers")
+set(CPACK_PACKAGE_DESCRIPTION
+    "Reproduces the reported bugs of OpenCL drivers, proves their workarounds,\nand writes a compatibility matrix.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, pocl-opencl-icd")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS cvise)
+include(CPack)

@@ -1,0 +1,174 @@
+"""Whatever a driver does, it costs at most its own cells, and nothing is left behind."""
+
+import json
+import os
+import resource
+import signal
+import subprocess
+import time
+import xml.etree.ElementTree as xml
+from pathlib import Path
+
+import pytest
+
+from product import CLQUIRKS, OUTPUT_FILES, POCL, cells, clquirks, probe_flags, read_matrix, run, statuses
+
+# The faults here are set off by this probe's request, and the next two run after it.
+VICTIM, NEXT, LAST = "limits.allocation-above-maximum", "limits.byte-order", "simulation.vector-doubling"
+THREE = ["--jobs", "1", *probe_flags(VICTIM, NEXT, LAST)]
+
+
+def processes_with(text):
+    found = []
+    for process in Path("/proc").glob("[0-9]*"):
+        try:
+            if text.encode() in (process / "cmdline").read_bytes():
+                found.append(process.name)
+        except OSError:
+            pass
+    return found
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@pytest.fixture(autouse=True)
+def leaves_nothing(tmp_path, monkeypatch):
+    """A worker's command line names its scratch folder, so its children can be found by that."""
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch))
+    yield
+    wait_until(lambda: not processes_with(str(scratch)), seconds=10)
+    assert list(scratch.iterdir()) == []
+
+
+def not_passed(matrix, device_text=""):
+    return {probe: status for probe, status in statuses(matrix, device_text).items() if status != "pass"}
+
+
+@pytest.mark.parametrize("fault,status", [("crashes-while-listing", "crash"), ("hangs-while-listing", "timeout")])
+def test_a_driver_that_cannot_be_listed_spares_a_healthy_one(fault, status, faulty, tmp_path):
+    drivers = ["--driver", faulty(fault), "--driver", POCL, "--timeout", 10, "--probe", VICTIM]
+    matrix = run(tmp_path / "out", *drivers, "--strict", expect=1)
+    assert not_passed(matrix) == {}
+    (error,) = matrix["runs"][0]["driver_errors"]
+    assert (error["driver"], error["status"]) == (fault + ".so", status)
+    assert "clGetPlatformIDs" in error["detail"]
+
+
+@pytest.mark.parametrize(
+    "fault,status,observed",
+    [
+        ("hangs-and-ignores-sigterm", "timeout", "in clCreateBuffer"),
+        ("exits-with-zero", "crash", "exit(0) in clCreateBuffer"),
+        ("leaves-children", "crash", "SIGSEGV in clCreateBuffer"),
+    ],
+)
+def test_a_death_costs_one_cell(fault, status, observed, faulty, tmp_path):
+    matrix = run(tmp_path / "out", "--driver", faulty(fault), *THREE)
+    assert not_passed(matrix) == {VICTIM: status}
+    assert observed in cells(matrix)[VICTIM]["detail"]
+    assert cells(matrix)[VICTIM]["workaround"] == "works"
+
+
+def test_a_crash_in_an_exit_handler_belongs_to_the_teardown_probe(faulty, tmp_path):
+    matrix = run(tmp_path / "out", "--driver", faulty("exit-handler-crashes"), *probe_flags(VICTIM, "*release-at-exit"))
+    assert not_passed(matrix) == {"queues.release-at-exit": "crash"}
+    assert "expected a clean exit, observed SIGSEGV" in cells(matrix)["queues.release-at-exit"]["detail"]
+
+
+def test_a_flood_of_output_is_not_kept(faulty, tmp_path):
+    command = [CLQUIRKS, "run", "--driver", faulty("floods-output"), "--probe", VICTIM, "--out", tmp_path / "out"]
+    peaks = []
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as runner:
+        while runner.poll() is None:
+            status = Path(f"/proc/{runner.pid}/status").read_text().splitlines()
+            peaks += [int(line.split()[1]) for line in status if line.startswith("VmHWM")]
+            time.sleep(0.05)
+    assert (tmp_path / "drivers" / "floods-output.memory").exists()
+    assert max(peaks) < 100_000
+    assert not_passed(read_matrix(tmp_path / "out")) == {}
+
+
+def test_a_rare_fault_is_flaky_under_repeat(faulty, tmp_path):
+    results = cells(run(tmp_path / "out", "--driver", faulty("wrong-one-time-in-three"), "--probe", VICTIM, "--repeat", 3))
+    assert {probe: result["status"] for probe, result in results.items() if result["flaky"]} == {VICTIM: "fail"}
+
+
+def test_the_probe_after_one_that_corrupts_the_process_is_not_accused(faulty, tmp_path):
+    matrix = run(tmp_path / "out", "--driver", faulty("corrupts-process"), *THREE)
+    assert not_passed(matrix) == {}
+    assert "passed alone" in cells(matrix)[NEXT]["detail"]
+    assert not cells(matrix)[NEXT]["flaky"]
+
+
+def test_a_device_that_dies_blocks_the_rest_without_running_it(faulty, tmp_path):
+    chosen = ["--jobs", 1, "--timeout", 6, *probe_flags(VICTIM, NEXT, "simulation.vector-*")]
+    results = cells(run(tmp_path / "out", "--driver", faulty("dies-for-good"), *chosen, expect=3))
+    rest = [result for probe, result in results.items() if probe == NEXT or probe.startswith("simulation.")]
+    assert results[VICTIM]["status"] == "pass"
+    assert len(rest) > 2 and {result["status"] for result in rest} == {"blocked"}
+    assert all("stopped working" in result["detail"] and result["seconds"] == 0 for result in rest)
+
+
+def test_a_hostile_name_stays_text(faulty, tmp_path):
+    out = tmp_path / "out"
+    done = clquirks("run", "--driver", faulty("hostile-name"), "--probe", VICTIM, "--out", out)
+    (device,) = read_matrix(out)["devices"]
+    assert device["name"].startswith("<script>alert(1)</script> \"a\" 'b';") and "\ufffd" in device["name"]
+    assert set(device["id"]) <= set("abcdefghijklmnopqrstuvwxyz0123456789.-")
+    assert not_passed(read_matrix(out)) == {}
+    assert "\x1b" not in done.stdout
+    assert "<script>alert" not in (out / "matrix.html").read_text()
+    assert xml.parse(out / "junit.xml").find(".//testcase") is not None
+
+
+def test_a_full_disk_leaves_the_earlier_matrix(tmp_path):
+    """A limit on the size of files stands for the full disk: writes fail in the same places."""
+    out, arguments = tmp_path / "out", ["--driver", POCL, "--probe", "limits.allocation-above-*"]
+    run(out, *arguments)
+    earlier = {name: (out / name).read_bytes() for name in OUTPUT_FILES}
+
+    def limit_file_size():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (len(earlier["matrix.html"]) // 2,) * 2)
+
+    done = clquirks("run", "--out", out, *arguments, expect=2, preexec_fn=limit_file_size, restore_signals=False)
+    assert "cannot write" in done.stderr and "matrix.html" in done.stderr
+    assert {name: (out / name).read_bytes() for name in OUTPUT_FILES} == earlier
+    assert {file.name for file in out.iterdir()} == {*OUTPUT_FILES, "journal.jsonl"}
+
+
+def test_an_unwritable_folder_is_refused_before_any_probe_runs():
+    done = clquirks("run", "--driver", POCL, "--out", "/proc/version/out", expect=2)
+    assert (done.stdout, done.stderr.count("\n")) == ("", 1)
+    assert "/proc/version/out" in done.stderr
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_stopped_run_is_not_green_and_resumes(stop, faulty, tmp_path):
+    out = tmp_path / "out"
+    arguments = ["--driver", faulty("hangs-and-ignores-sigterm"), "--jobs", "1", *probe_flags(VICTIM, NEXT)]
+    with subprocess.Popen([CLQUIRKS, "run", "--out", out, *arguments], stdout=subprocess.PIPE) as runner:
+        while b"build.trivial-kernel" not in runner.stdout.readline():
+            assert runner.poll() is None
+        runner.send_signal(stop)
+    assert runner.returncode == (-stop if stop == signal.SIGKILL else 128 + stop)
+    if stop != signal.SIGKILL:
+        assert read_matrix(out)["runs"][0]["complete"] is False
+        assert "incomplete" in (out / "matrix.md").read_text().lower()
+        assert xml.parse(out / "junit.xml").find(".//error") is not None
+        assert "incomplete" in clquirks("baseline", out, "--out", tmp_path / "baselines", expect=2).stderr
+    settled = [json.loads(line)["probe"] for line in (out / "journal.jsonl").read_text().splitlines()[1:]]
+
+    assert "same ones" in clquirks("run", "--out", out, "--resume", "--driver", POCL, expect=2).stderr
+    resumed = clquirks("run", "--out", out, "--resume", *arguments)
+    assert "build.trivial-kernel" in settled and not any(f"{probe} on " in resumed.stdout for probe in settled)
+    assert read_matrix(out)["runs"][0]["complete"] is True
+    assert not_passed(read_matrix(out)) == {VICTIM: "timeout"} and NEXT in cells(read_matrix(out))
+    assert sorted(os.listdir(out)) == sorted(OUTPUT_FILES)
