@@ -1,0 +1,80 @@
+# Copy to .github/workflows/, and name your runners in the two places marked. docs/fleet.md tells more.
+name: OpenCL drivers
+
+on:
+  push:
+    branches: [main]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  build:
+    runs-on: ubuntu-24.04
+    # The oldest supported system, so that the package runs on the newer one too.
+    container: debian:12
+    steps:
+      - uses: actions/checkout@v4
+      - run: ci/fleet/build dist
+      - uses: actions/upload-artifact@v4
+        with:
+          name: package
+          path: dist/clquirks.tar.gz
+
+  run:
+    needs: build
+    strategy:
+      fail-fast: false
+      matrix:
+        include: # Your runners: a label of each, and text in its device's name.
+          - { label: nvidia, device: NVIDIA }
+          - { label: amd, device: AMD Accelerated }
+    runs-on: [self-hosted, "${{ matrix.label }}"]
+    timeout-minutes: 30
+    env:
+      LABEL: ${{ matrix.label }}
+      DEVICE: ${{ matrix.device }}
+    steps:
+      - run: rm -rf clquirks matrices
+      - uses: actions/download-artifact@v4
+        with:
+          name: package
+      - run: tar -xzf clquirks.tar.gz
+      - run: clquirks/share/clquirks/fleet/run matrices "$LABEL" "$DEVICE"
+      - if: always()
+        uses: actions/upload-artifact@v4
+        with:
+          name: matrix-${{ matrix.label }}
+          path: matrices/
+
+  merge:
+    needs: [build, run]
+    if: always() && needs.build.result == 'success'
+    runs-on: ubuntu-24.04
+    outputs:
+      site: ${{ steps.site.outcome }}
+    steps:
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq libuv1 libpugixml1v5
+      - uses: actions/download-artifact@v4
+        with:
+          path: artifacts
+      - run: tar -xzf artifacts/package/clquirks.tar.gz || tar -xzf artifacts/clquirks.tar.gz
+      # Your runners' labels.
+      - run: clquirks/share/clquirks/fleet/merge artifacts public nvidia amd
+      - id: site
+        if: always() && hashFiles('public/index.html') != ''
+        uses: actions/upload-pages-artifact@v3
+        with:
+          path: public
+
+  publish:
+    needs: merge
+    if: always() && needs.merge.outputs.site == 'success'
+    runs-on: ubuntu-24.04
+    permissions:
+      pages: write
+      id-token: write
+    environment: github-pages
+    steps:
+      - uses: actions/deploy-pages@v4

@@ -1,0 +1,55 @@
+# Include from .gitlab-ci.yml, and name your runners in the two places marked. docs/fleet.md tells more.
+stages: [build, run, merge, publish]
+
+build:
+  stage: build
+  image: debian:12
+  script:
+    - ci/fleet/build dist
+  artifacts:
+    paths: [dist/clquirks.tar.gz]
+
+run:
+  stage: run
+  parallel:
+    matrix: # Your runners: a tag of each, and text in its device's name.
+      - { LABEL: nvidia, DEVICE: NVIDIA }
+      - { LABEL: amd, DEVICE: AMD Accelerated }
+  tags: [$LABEL]
+  timeout: 30m
+  variables:
+    GIT_STRATEGY: none
+  script:
+    - rm -rf clquirks matrices
+    - tar -xzf dist/clquirks.tar.gz
+    - clquirks/share/clquirks/fleet/run matrices "$LABEL" "$DEVICE"
+  artifacts:
+    when: always
+    paths: [matrices/]
+    reports:
+      junit: matrices/*/junit.xml
+
+merge:
+  stage: merge
+  image: debian:12
+  when: always
+  script:
+    - apt-get update -qq && apt-get install -y -qq libuv1 libpugixml1v5
+    - tar -xzf dist/clquirks.tar.gz
+    # Your runners' tags.
+    - clquirks/share/clquirks/fleet/merge matrices public nvidia amd
+  artifacts:
+    when: always
+    paths: [public/]
+
+pages:
+  stage: publish
+  image: debian:12
+  rules:
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+      when: always
+  dependencies: [merge]
+  script:
+    - test -f public/index.html
+  artifacts:
+    paths: [public/]
