@@ -63,7 +63,7 @@ PROBE({.id = "images.declared-sampler-modes",
   }
 }
 
-// A layer is rounded and clamped whatever the sampler says. PoCL scales it too, if the coordinates are normalised.
+// A layer is rounded and clamped whatever the sampler says. PoCL 3.1 scales it too, with normalised coordinates.
 PROBE({.id = "images.array-layer-selection",
        .summary = "A read of an image array picks the nearest layer, with normalised coordinates or without",
        .spec = c_spec("selecting-an-image-from-an-image-array"),

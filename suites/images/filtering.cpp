@@ -16,7 +16,8 @@ std::vector<cl_float> filtered_by_hand(const Gpu& gpu, const Triple& size, const
 }  // namespace
 
 // The weights here are quarters and the tolerance is 5%, so a finding is a wrong formula and not a coarse one. At a
-// seam of a repeated image one neighbour comes from the far side, or from the same side if it is mirrored.
+// seam of a repeated image one neighbour comes from the far side, or from the same side if it is mirrored. Oclgrind
+// gets CLK_ADDRESS_NONE wrong.
 PROBE(
     {.id = "images.linear-filtering",
      .summary = "Linear filtering blends the right neighbours, in every image type and addressing mode",

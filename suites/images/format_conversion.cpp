@@ -54,7 +54,8 @@ void expect_stored_in_each_format(const Gpu& gpu, const Store& store) {
 
 }  // namespace
 
-// Each channel order and type has its own few lines in a software sampler, and the rare ones are seldom run.
+// Each channel order and type has its own few lines in a software sampler, and the rare ones are seldom run. PoCL
+// gives integer R and RG images an alpha of 0.
 PROBE({.id = "images.format-reads",
        .summary = "A kernel reads the right colours from every listed format",
        .spec = c_spec("conversion-rules"),
@@ -151,27 +152,30 @@ PROBE({.id = "images.write-saturation-and-rounding",
   WORKAROUND { writes(true); }
 }
 
-// A blur that leans on the border gets a fringe if the border's alpha is wrong.
+// A blur that leans on the border gets a fringe if the border's alpha is wrong. PoCL's is transparent for every format.
 PROBE({.id = "images.border-colour",
        .summary = "CLK_ADDRESS_CLAMP gives black outside every format: transparent if it has alpha, else opaque",
        .spec = c_spec("determining-the-border-color-or-value"),
        .rule = "The border's alpha is 1 for R, RG, RGB and luminance images, and 0 for those with alpha or intensity.",
        .needs = {with_images},
-       .builds_on = {"images.sampled-read"}}) {
-  TRIGGER {
-    PixelKernels readers{kernel_file("images/read_pixels.cl")};
+       .builds_on = {"images.sampled-read"},
+       .workaround = "Test the coordinates in the kernel, and supply the border's colour there."}) {
+  const auto reads_outside = [&](const std::string& preamble) {
+    PixelKernels readers{preamble + kernel_file("images/read_pixels.cl")};
     for_each_format(gpu, CL_MEM_READ_ONLY, small_2d.type, [&](const cl_image_format& format, const Layout& layout) {
       const cl::Kernel& reader = readers.suiting(gpu, layout);
-      AnyImage image =
-          image_holding(gpu, {small_2d.type, {1, 1, 1}}, format, std::vector<cl_uchar>(layout.bytes, 0x3C));
+      AnyImage image = image_holding(gpu, {small_2d.type, {1, 1, 1}}, format, std::vector<cl_uchar>(layout.bytes, 60));
       image.size[0] = 2;  // The kernel's second read is then outside.
-      const auto words = over_pixels<cl_uint>(gpu, reader, image, {});
       const bool opaque =
           layout.channels.find_first_of("AI") == std::string::npos && format.image_channel_order != CL_RGBx;
+      const auto words =
+          over_pixels(gpu, reader, image, words_of(layout.number, {0, 0, 0, double(opaque), 9, 9, 9, 9}));
       for (size_t c = 0; c < 4; ++c)
         expect_equal(text("the border's ", "RGBA"[c]), component_of(layout.number, words[4 + c]), c == 3 && opaque);
     });
-  }
+  };
+  TRIGGER { reads_outside(""); }
+  WORKAROUND { reads_outside("#define OWN_BORDER\n"); }
 }
 
 }  // namespace clq

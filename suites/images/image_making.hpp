@@ -39,13 +39,13 @@ inline size_t pixels_in(const Triple& size) { return size[0] * size[1] * size[2]
 
 // `unused` stands for the sizes that the type lacks.
 inline cl_image_desc description_of(const ImageShape& shape, const ImageStore& store = {}, size_t unused = 0) {
-  const auto [x, y, z] = shape.size;
-  const bool deep = shape.type == CL_MEM_OBJECT_IMAGE3D, high = shape.type <= CL_MEM_OBJECT_IMAGE2D_ARRAY;
-  const size_t layers = shape.type == CL_MEM_OBJECT_IMAGE1D_ARRAY   ? y
-                        : shape.type == CL_MEM_OBJECT_IMAGE2D_ARRAY ? z
-                                                                    : unused;
-  return {shape.type, x, high ? y : unused, deep ? z : unused, layers, store.row_pitch, store.slice_pitch,
-          0,          0, {store.parent}};
+  const auto [type, size] = shape;
+  cl_image_desc made{type, size[0], unused, unused, unused, store.row_pitch, store.slice_pitch, 0, 0, {store.parent}};
+  if (type <= CL_MEM_OBJECT_IMAGE2D_ARRAY) made.image_height = size[1];
+  if (type == CL_MEM_OBJECT_IMAGE3D) made.image_depth = size[2];
+  if (type == CL_MEM_OBJECT_IMAGE1D_ARRAY) made.image_array_size = size[1];
+  if (type == CL_MEM_OBJECT_IMAGE2D_ARRAY) made.image_array_size = size[2];
+  return made;
 }
 
 inline AnyImage make_image(const Gpu& gpu, const ImageShape& shape, const cl_image_format& format,

@@ -29,10 +29,6 @@ inline bool has_image_type(const Gpu& gpu, cl_mem_object_type type) {
   return lists_format(gpu, CL_MEM_READ_ONLY, type, rgba_floats);
 }
 
-inline void with_3d_images(const Gpu& gpu) {
-  skip_unless(has_image_type(gpu, CL_MEM_OBJECT_IMAGE3D), "the device lists no 3D images of RGBA floats");
-}
-
 constexpr ImageShape small_1d{CL_MEM_OBJECT_IMAGE1D, {7, 1, 1}};
 constexpr ImageShape small_1d_array{CL_MEM_OBJECT_IMAGE1D_ARRAY, small_2d.size};
 constexpr ImageShape small_2d_array{CL_MEM_OBJECT_IMAGE2D_ARRAY, small_3d.size};

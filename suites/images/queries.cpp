@@ -111,7 +111,8 @@ PROBE({.id = "images.kernel-queries",
   }
 }
 
-// The defaults are not the usual choice of kernels: coordinates are normalised, and there is a border.
+// The defaults are not the usual choice of kernels: coordinates are normalised, and there is a border. PoCL refuses
+// a null list of properties.
 PROBE(
     {.id = "images.sampler-queries",
      .summary = "A sampler reports the modes that it was made with, and the defaults for properties that were left out",

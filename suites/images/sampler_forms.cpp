@@ -27,7 +27,7 @@ PROBE({.id = "images.sampled-read",
        .spec = c_spec("built-in-image-read-functions"),
        .rule = "A device that claims image support has read_imagef, and nearest sampling at integers is exact.",
        .needs = {with_images},
-       .builds_on = {"build.trivial-kernel"},
+
        .symptom = Symptom::crash,
        .workaround = "Keep the pixels in a buffer, and index it."}) {
   const auto pixels = numbered_pixels(small_2d.size);
@@ -116,7 +116,7 @@ PROBE({.id = "images.arguments-through-helper",
   WORKAROUND { calling("#define top(image, s, x) read_imagef(image, s, (int2)(x, 0))"); }
 }
 
-// The optimiser merges the reads into one, whose sampler is then no constant. PoCL and Oclgrind take it for one.
+// The optimiser merges the reads into one, whose sampler is then no constant. PoCL 3.1 and Oclgrind crash.
 PROBE({.id = "images.sampler-chosen-by-branch",
        .summary = "A kernel reads through one of two program-scope samplers, as an argument decides",
        .spec = c_spec("samplers"),

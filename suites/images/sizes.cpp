@@ -86,7 +86,7 @@ PROBE({.id = "images.largest-area",
   }
 }
 
-// The error is how a program learns that it has to tile.
+// The error is how a program learns that it has to tile. PoCL gives the one that means it has no images at all.
 PROBE({.id = "images.sides-above-maximum",
        .summary = "An image one pixel or layer longer than the limit is refused, for each type and axis",
        .spec = api_spec("clCreateImage"),

@@ -125,7 +125,8 @@ PROBE({.id = "images.image-on-buffer",
   }
 }
 
-// LiteRT met crashes and wrong results on PowerVR, and avoids such images on NVIDIA and older Mali as well.
+// LiteRT met crashes and wrong results on PowerVR, and avoids such images on NVIDIA and older Mali as well. PoCL
+// refuses to make one.
 PROBE({.id = "images.image-on-sub-buffer",
        .summary = "An image made on a sub-buffer starts at the sub-buffer's origin",
        .spec = api_spec("image-descriptor"),

@@ -8,6 +8,7 @@ namespace {
 // The kernel takes a buffer, a 3D image and `samplers`, and stores 42.
 template <class... Samplers>
 void expect_answer(const Gpu& gpu, const std::string& source, const Samplers&... samplers) {
+  skip_unless(has_image_type(gpu, small_3d.type), "the device lists no 3D images of RGBA floats");
   const auto out = gpu.run<cl_float>(gpu.kernel(source), {0, 0}, 1, 1, numbered_image(gpu, small_3d), samplers...);
   expect_equal("out[0]", out[0], 42);
 }
@@ -23,7 +24,7 @@ PROBE({.id = "images.unused-image-argument",
        .rule = "A parameter need not be used, so the source is valid and has to build.",
        .reports = {"NVIDIA developer forum, on clBuildProgram crashing in driver 260.19, 2010",
                    "https://github.com/microsoft/OpenCLOn12/issues/35"},
-       .needs = {with_images, with_3d_images},
+       .needs = {with_images},
        .builds_on = {"images.sampler-argument"},
        .symptom = Symptom::crash,
        .workaround = "Read the image once at the top of the kernel."}) {
@@ -42,7 +43,7 @@ PROBE({.id = "images.unused-image-with-program-sampler",
        .spec = api_spec("clBuildProgram"),
        .rule = "Neither a parameter nor a program-scope sampler need be used, so the source has to build.",
        .reports = {"NVIDIA developer forum, on clBuildProgram crashing in driver 260.19, 2010"},
-       .needs = {with_images, with_3d_images},
+       .needs = {with_images},
        .builds_on = {"images.sampled-read"},
        .symptom = Symptom::crash,
        .workaround = "Read the image once at the top of the kernel."}) {
