@@ -187,13 +187,10 @@ PROBE({.id = "simulation.ilogb-of-special-values",
        .builds_on = {"simulation.vector-types"},
        .workaround = "Test the argument for zero and NaN, not the result against the macros."}) {
   const auto expect_recognised = [&](const std::string& zero, const std::string& nan) {
-    expect_exact(gpu, {{"convert_@#((" + zero + ") & 1)",
-                        [](auto& a) { return a.x == 0             ? 1
-                                             : std::isnormal(a.x) ? 0
-                                                                  : any_result; }},
-                       {"convert_@#((" + nan + ") & 1)", [](auto& a) {
-                          return std::isnan(a.x) ? 1 : std::isnormal(a.x) ? 0 : any_result;
-                        }}});
+    const Formulas tests{
+        {zero, [](auto& a) { return a.x == 0 || std::isnormal(a.x) ? a.x == 0 : any_result; }},
+        {nan, [](auto& a) { return std::isnan(a.x) || std::isnormal(a.x) ? std::isnan(a.x) : any_result; }}};
+    expect_formulas(gpu, for_types(real_lane_types(gpu), {1}, tests), real_sample);
   };
   TRIGGER { expect_recognised("ilogb(x) == FP_ILOGB0", "ilogb(x) == FP_ILOGBNAN"); }
   WORKAROUND { expect_recognised("x == 0", "isnan(x)"); }

@@ -1,4 +1,10 @@
 // The element types and vector widths over which built-ins are swept, as far as the device claims them.
+//
+// `Exact` holds a value of any lane type without loss, and eleven more bits than a double. The host's results assume
+// rounding to nearest and infinities, which the embedded profile may lack.
+//
+// Without a vector unit, and in compilers of OpenCL 1.1's age, each lane gets a copy of a function's code. Wide vectors
+// of long functions then take minutes to compile, and are not among the affordable widths.
 #pragma once
 
 #include "api_versions.hpp"
@@ -15,7 +21,6 @@
 
 namespace clq {
 
-// Holds a value of any lane type without loss, and eleven more bits than a double.
 using Exact = long double;
 
 inline cl_ulong twos_complement(Exact whole) { return whole < 0 ? -cl_ulong(-whole) : cl_ulong(whole); }
@@ -47,7 +52,6 @@ inline Exact nearest_in(const LaneType& type, Exact exact) {
 
 inline bool is_embedded(const Gpu& gpu) { return gpu.info<std::string>(CL_DEVICE_PROFILE) != "FULL_PROFILE"; }
 
-// The embedded profile may round to zero and lack infinities, and the host's results assume neither.
 inline std::vector<LaneType> real_lane_types(const Gpu& gpu) {
   const auto claims = gpu.info<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG);
   skip_unless((claims & CL_FP_ROUND_TO_NEAREST) && (claims & CL_FP_INF_NAN), "the device lacks IEEE 754 arithmetic");
@@ -88,12 +92,10 @@ inline std::vector<int> every_width(const Gpu& gpu) {
   return gpu.version() < Version{1, 1} ? std::vector{1, 2, 4, 8, 16} : std::vector{1, 2, 3, 4, 8, 16};
 }
 
-// Other devices compile a copy of the code for each lane. So do compilers of OpenCL 1.1's age, whatever the hardware.
 inline bool has_vector_unit(const Gpu& gpu) {
   return gpu.version() >= Version{1, 2} && gpu.info<cl_uint>(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) >= 4;
 }
 
-// For long functions, of which a copy for each lane of a wide vector can take minutes to compile.
 inline std::vector<int> affordable_widths(const Gpu& gpu) {
   return has_vector_unit(gpu) ? std::vector{1, 2, 3, 4, 8, 16} : std::vector{1, 2};
 }

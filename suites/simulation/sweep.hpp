@@ -1,4 +1,15 @@
 // Evaluates formulas on the device for many types, widths and operands, and compares each lane with the host's result.
+//
+// A formula's code is an expression over the names of sweep.cl, or statements that set results[i]; @ is the type and
+// # the width. Its host side gives `any_result` where the specification leaves the result open, and `either_zero` where
+// it leaves only the sign of a zero. With no tolerance, the result must be correctly rounded.
+//
+// Compiling is the cost. So all formulas share a kernel and take turns at the vector widths, except where each width
+// has code of its own: floating point on a vector unit. In the one buffer, each formula has three arrays of operands
+// and then an array of results for each width.
+//
+// Every fourth sample is a special value, and x and y go through all pairs of those. The others have magnitudes of all
+// kinds, so that neighbouring lanes are unlike; none is denormal. Samples are swapped within fours to meet every lane.
 #pragma once
 
 #include <cerrno>
@@ -10,7 +21,6 @@ namespace clq {
 
 inline constexpr size_t sweep_samples = 1024, sweep_array_bytes = 8 * sweep_samples;
 
-// What a formula's host side gives where the specification leaves the result open, or only the sign of a zero.
 inline constexpr Exact any_result = std::numeric_limits<Exact>::max(), either_zero = std::numeric_limits<Exact>::min();
 
 struct Lane {
@@ -21,10 +31,9 @@ struct Lane {
 inline Exact saturated(const Lane& a, Exact value) { return std::clamp(value, a.result.lowest, a.result.highest); }
 
 struct Formula {
-  // An expression over the names of sweep.cl, or statements that set results[i]. @ is the type and # the width.
   std::string code;
   Exact (*exact)(const Lane&);
-  double ulps = 0, absolute_error = 0;  // With neither, the result is correctly rounded.
+  double ulps = 0, absolute_error = 0;
   LaneType type, result;
   std::vector<int> widths;
 };
@@ -55,31 +64,29 @@ inline bool is_close_enough(const Formula& f, Exact observed, Exact exact, bool 
   const Exact ulp = std::ldexp(1.0L, std::max(std::ilogb(exact), 1 - top) + 1 - f.result.precision);
   const Exact allowed = f.absolute_error + f.ulps * 1.001 * ulp;  // The host's result has a last bit too.
   if (f.result.may_flush && observed == 0 && std::abs(exact) - allowed < std::ldexp(1.0L, 1 - top)) return true;
-  return std::abs((std::isinf(observed) ? std::copysign(std::ldexp(2.0L, top), observed) : observed) - exact) <=
-         allowed;
+  return std::abs(std::clamp(observed, -std::ldexp(2.0L, top), std::ldexp(2.0L, top)) - exact) <= allowed;
 }
 
-// `data` holds the formula's three operands, and after them its results for each width.
-inline void expect_results(const Formula& f, const char* data, bool signed_zero) {
+inline std::string first_wrong_lane(const Formula& f, const char* arrays, bool signed_zero) {
   for (size_t j = 0; j < sweep_samples; ++j) {
-    const auto operand = [&](size_t n) { return f.type.load(data + (n * sweep_samples + j) * f.type.bytes); };
+    const auto operand = [&](size_t n) { return f.type.load(arrays + (n * sweep_samples + j) * f.type.bytes); };
     errno = 0;
     const Exact x = operand(0), y = operand(1), z = operand(2), exact = f.exact({x, y, z, f.type, f.result});
     const bool sign_counts = signed_zero && f.result.precision > 0 && errno != ERANGE;  // Not after an underflow.
     for (size_t array = 3; const int width : f.widths) {
-      const Exact observed = f.result.load(data + array++ * sweep_array_bytes + j * f.result.bytes);
+      const Exact observed = f.result.load(arrays + array++ * sweep_array_bytes + j * f.result.bytes);
       if ((width == 3 && j % 4 == 3) || is_close_enough(f, observed, exact, sign_counts)) continue;
-      const auto where = text(" at width ", width, " for ", f.type.show(x), ", ", f.type.show(y), ", ", f.type.show(z));
-      expect(false, text(f.result.show(exact), " within ", f.ulps, " ulp", where), f.result.show(observed));
+      return text(spelled(f, f.code + " of @#", width), " for x, y, z = ", f.type.show(x), ", ", f.type.show(y), ", ",
+                  f.type.show(z), ": expected ", f.result.show(exact), " within ", f.ulps, " ulp, observed ",
+                  f.result.show(observed));
     }
   }
+  return "";
 }
 
-// Compiling is the cost. So all formulas share a kernel and take turns at the vector widths, except where each width
-// has code of its own: floating point on a vector unit. Samples are swapped within fours, to meet every lane.
 inline void expect_formulas(const Gpu& gpu, Formulas formulas, Sample sample, const std::string& options = "") {
   skip_unless(std::numeric_limits<Exact>::digits >= 64, "the host's long double is too short to judge the results");
-  std::string source = kernel_file("simulation/sweep.cl");
+  std::string source = kernel_file("simulation/sweep.cl"), first, failed;
   std::vector<char> data;
   std::mt19937_64 random;
   for (size_t turn = 0; auto& f : formulas) {
@@ -89,41 +96,37 @@ inline void expect_formulas(const Gpu& gpu, Formulas formulas, Sample sample, co
     data.resize(at + (3 + f.widths.size()) * sweep_array_bytes, 0x5a);
     for (size_t j = 0; j < 3 * n; ++j)
       f.type.store(sample(f.type, j % n ^ (j / 4 + j / 64) % 4, int(j / n), random()), &data[at + j * f.type.bytes]);
-    const auto statement = f.code.ends_with(';') ? f.code : "results[i] = " + f.code + ";";
+    const auto body = f.code.ends_with(';') ? f.code + " }\n" : "results[i] = " + f.code + "; }\n";
     for (size_t array = 3; const int w : f.widths)
-      source +=
-          spelled(f, text("CASE(@#, ", f.result.name, "#, ", w, ", ", at, ", ", array++, ") ", statement, " }\n"), w);
+      source += spelled(f, text("CASE(@#, ", f.result.name, "#, ", w, ", ", at, ", ", array++, ") ", body), w);
   }
   data = gpu.run(gpu.kernel(source + "}\n", options), data, sweep_samples);
-  Cases cases;
-  for (const char* at = data.data(); const auto& f : formulas) {
-    cases.check(spelled(f, f.code + " of @", 1), [&] { expect_results(f, at, !is_embedded(gpu)); });
-    at += (3 + f.widths.size()) * sweep_array_bytes;
+  for (const char* arrays = data.data(); const auto& f : formulas) {
+    const auto wrong = first_wrong_lane(f, arrays, !is_embedded(gpu));
+    if (!wrong.empty() && !first.empty()) failed += spelled(f, ", " + f.code + " of @", 1);
+    if (first.empty()) first = wrong;
+    arrays += (3 + f.widths.size()) * sweep_array_bytes;
   }
-  cases.expect_all_held();
+  if (!first.empty()) throw Mismatch{failed.empty() ? first : first + ". Also wrong:" + failed.substr(1)};
 }
 
-// Every fourth is a special value, and x and y go through all pairs of them. The rest have magnitudes of all kinds,
-// so that neighbouring lanes are unlike. None is denormal.
 inline Exact real_sample(const LaneType& type, size_t i, int operand, cl_ulong random) {
   const int top = std::ilogb(type.highest), exponent = int(random % (2 * top)) + 1 - top;
   const Exact least = std::ldexp(1.0L, 1 - top), unit = std::ldexp(Exact(cl_long(random)), -63), most = type.highest;
   const Exact special[] = {0, -0.0, 1, -1, 0.5, -0.5, 2, -2, 3, -2.5, least, most, -most, INFINITY, -INFINITY, NAN};
-  const Exact wide = std::copysign(1, unit) + unit, huge = std::ldexp(wide, exponent),
-              large = std::ldexp(wide, exponent % 28);
-  const Exact ordinary[] = {unit, 1 + unit / 1024, huge, 10 * unit, top * unit, std::round(200 * unit) / 2, large};
+  const Exact m = std::copysign(1, unit) + unit, far = std::ldexp(m, exponent), mid = std::ldexp(m, exponent % 28);
+  const Exact ordinary[] = {unit, 1 + unit / 1024, far, 10 * unit, top * unit, std::round(200 * unit) / 2, mid};
   if (i % 4 == 3) return special[(operand == 2 ? random : i / 4 + operand * (i / 64)) % 16];
   return ordinary[(i - i / 4 + operand * (i / 32)) % 7];
 }
 
-// As real_sample, but y is a whole number, which is large where x is near 1.
+// y is a whole number, which is large where x is near 1.
 inline Exact whole_y_sample(const LaneType& type, size_t i, int operand, cl_ulong random) {
   if (operand != 1) return real_sample(type, i, operand, random);
   const int limit = (i - i / 4) % 7 == 1 ? 60000 : 2 * std::ilogb(type.highest);
   return i % 4 == 3 || i % 5 > 1 ? int(i / 64) - 8 : int(random % (2 * limit)) - limit;
 }
 
-// Edge values in all pairs, and between them random values of every length.
 inline Exact integer_sample(const LaneType& type, size_t i, int operand, cl_ulong random) {
   const Exact bits = 8 * type.bytes, root = std::exp2(bits / 2), half = std::floor(type.highest / 2);
   const Exact edge[] = {0,        1,    2,     -1,   -2,       bits - 1,        bits,        bits + 1,

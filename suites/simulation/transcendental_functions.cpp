@@ -14,10 +14,15 @@ static void expect_accurate(const Gpu& gpu, Formulas formulas, Sample sample = r
   expect_formulas(gpu, for_types(real_lane_types(gpu), affordable_widths(gpu), formulas), sample);
 }
 
-static Formulas sine_cosine_tangent() {
-  return {{"sin(x)", [](auto& a) { return std::sin(a.x); }, 4},
-          {"cos(x)", [](auto& a) { return std::cos(a.x); }, 4},
-          {"tan(x)", [](auto& a) { return std::tan(a.x); }, 5}};
+// Clover's time to compile grows with the square of the number of these in a kernel, so OpenCL 1.1 gets one at a time.
+static void expect_trigonometry(const Gpu& gpu, const std::vector<int>& widths, bool by_lane = false) {
+  Formulas all{{"sin", [](auto& a) { return std::sin(a.x); }, 4},
+               {"cos", [](auto& a) { return std::cos(a.x); }, 4},
+               {"tan", [](auto& a) { return std::tan(a.x); }, 5}};
+  for (auto& f : all) f.code = by_lane ? "(@#)(BY_LANE#(" + f.code + ", x))" : f.code + "(x)";
+  const auto types = real_lane_types(gpu);
+  if (gpu.version() >= Version{1, 2}) return expect_formulas(gpu, for_types(types, widths, all), real_sample);
+  for (const auto& f : all) expect_formulas(gpu, for_types(types, widths, {f}), real_sample);
 }
 
 // A large argument needs hundreds of bits of pi, which the sine unit of a GPU does not have.
@@ -26,7 +31,7 @@ PROBE({.id = "simulation.trigonometry",
        .spec = c_spec("relative-error-as-ulps"),
        .rule = "sin and cos are within 4 ulp and tan within 5, over the whole range of the type.",
        .builds_on = {"simulation.vector-types"}}) {
-  TRIGGER { expect_formulas(gpu, for_types(real_lane_types(gpu), {1}, sine_cosine_tangent()), real_sample); }
+  TRIGGER { expect_trigonometry(gpu, {1}); }
 }
 
 // If one lane is 2^23 or more, PoCL reduces all lanes by the method for large arguments, which ruins the tiny ones.
@@ -40,12 +45,8 @@ PROBE({.id = "simulation.trigonometry-unlike-lanes",
        .workaround = "Call the scalar function for each lane."}) {
   auto widths = affordable_widths(gpu);
   std::erase(widths, 1);
-  Formulas formulas = sine_cosine_tangent();
-  TRIGGER { expect_formulas(gpu, for_types(real_lane_types(gpu), widths, formulas), real_sample); }
-  WORKAROUND {
-    for (auto& f : formulas) f.code = "(@#)(BY_LANE#(" + f.code.substr(0, 3) + ", x))";
-    expect_formulas(gpu, for_types(real_lane_types(gpu), widths, formulas), real_sample);
-  }
+  TRIGGER { expect_trigonometry(gpu, widths); }
+  WORKAROUND { expect_trigonometry(gpu, widths, true); }
 }
 
 // A second implementation of both functions, which shares one reduction of the argument between them.

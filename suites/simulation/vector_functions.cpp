@@ -267,7 +267,7 @@ PROBE({.id = "simulation.shuffle",
   TRIGGER { expect_shuffled(gpu, true); }
 }
 
-// Intel's graphics compiler and Oclgrind both used the whole mask as an index, and read beyond the vector.
+// Intel's graphics compiler and an earlier Oclgrind both used the whole mask as an index, and read beyond the vector.
 PROBE({.id = "simulation.shuffle-mask-high-bits",
        .summary = "shuffle and shuffle2 ignore the bits of a mask beyond those that number the lanes",
        .spec = c_spec("miscellaneous-vector-functions"),

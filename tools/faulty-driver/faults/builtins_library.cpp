@@ -1,0 +1,96 @@
+// Built-in functions and operators that compute the wrong thing.
+#include "compiler.hpp"
+
+namespace faulty {
+
+// PoCL's headers have macros of the same names as the built-ins.
+static void redefine(const std::string& name, const std::string& rest) {
+  prepend_to_source("#undef " + name + "\n#define " + name + rest + "\n");
+}
+
+FAULT("math-library-has-17-bits") { replace_in_source(R"(\b(sin|asin|sinh|exp|log|pow|cbrt)\()", "1.00001f * $1("); }
+
+FAULT("half-functions-have-8-bits") { replace_in_source(R"(\bhalf_(exp|log)\()", "1.004f * half_$1("); }
+
+FAULT("sincos-swaps-its-results") { redefine("sincos", "(x, cosine) (*(cosine) = sin(x), cos(x))"); }
+
+FAULT("pown-exponent-has-15-bits") { replace_in_source(R"(\bpown\((\w+), )", "pown($1, 0x7fff & "); }
+
+FAULT("builtin-arguments-swapped") {
+  replace_in_source(R"(\b(copysign|fmod|isless|mix|remquo|rotate|select|upsample)\((\w+), (\w+)([,)]))", "$1($3, $2$4");
+}
+
+// A table from names to instructions, with some entries one row off.
+FAULT("builtins-mapped-to-siblings") {
+  redefine("hadd", " rhadd");
+  redefine("clz", " popcount");
+  redefine("round", " rint");
+  redefine("any", " all");
+  redefine("min", " max");
+  redefine("shuffle2", "(first, second, mask) shuffle(first, mask)");
+}
+
+// Each is right on paper, and wrong for NaN, rounding or overflow.
+FAULT("textbook-algebra") {
+  redefine("fmin", "(x, y) ((y) < (x) ? (y) : (x))");
+  redefine("length", "(v) sqrt(dot(v, v))");
+  replace_in_source(R"(\bfma\((\w+), (\w+), -\(\1 \* \2\)\))", "($1 - $1)");
+  replace_in_source(R"(= (\w) / (\w);)", "= $1 * (1 / $2);");
+}
+
+FAULT("three-lane-geometry-wrong") {
+  replace_in_source(R"(\blength\(\((float|double)3\)\(([^()]*)\)\))", "length(($014)($2, 1))");
+  replace_in_source(R"(\bcross\()", "-cross(");
+}
+
+FAULT("products-narrowed") {
+  redefine("mul24", "(x, y) (((x) & 0xffffff) * ((y) & 0xffffff))");
+  replace_in_source(R"(\bmul_hi\((\w+), (\w+)\))", "($1 * $2)");
+  replace_in_source(R"(\((\w) \* (\w)\) >> 32)", "(ulong)(uint)($1 * $2) >> 32");
+}
+
+FAULT("shuffle-mask-saturates") { replace_in_source(R"((\bshuffle\(\w+\((\w+)\), )(\w+)\))", "$1min($3, ($2)15))"); }
+
+FAULT("small-constant-rotated-as-short") {
+  replace_in_source(R"(\brotate\((\d)U, (\w+)\))", "(uint)rotate((short)$1, (short)$2)");
+}
+
+FAULT("right-shift-rotates") { replace_in_source(R"(= (\w) >> (\w);)", "= rotate($1, -$2);"); }
+
+FAULT("remainder-has-sign-of-divisor") { replace_in_source(R"(= (\w) % (\w);)", "= ($1 % $2 + $2) % $2;"); }
+
+FAULT("rounding-suffix-ignored") { replace_in_source(R"(_rt[pn]\()", "("); }
+
+FAULT("saturation-ignored") {
+  replace_in_source(R"(\b(convert_\w+)_sat\()", "$1(");
+  redefine("add_sat", "(x, y) ((x) + (y))");
+}
+
+FAULT("ilogb-macro-has-the-other-value") {
+  replace_in_source(R"(\bFP_ILOGB0\b)", "(FP_ILOGB0 == INT_MIN ? -INT_MAX : INT_MIN)");
+}
+
+FAULT("denormals-flushed-though-claimed") {
+  edit_options([](const std::string& options) { return options + " -cl-denorms-are-zero"; });
+}
+
+FAULT("long-lanes-have-32-bits") { replace_in_source(R"(\b(u?)long(\d+)\b)", "$1int$2"); }
+
+FAULT("vload3-strides-by-four") { redefine("vload3", "(offset, p) vload4(offset, p).xyz"); }
+
+FAULT("async-copy-drops-the-remainder") {
+  replace_in_source(R"(\b(async_work_group_copy\(\w+, \w+), (\w+),)", "$1, $2 - $2 % get_local_size(0),");
+}
+
+FAULT("async-copy-ignores-the-stride") {
+  redefine("async_work_group_strided_copy", "(to, from, n, stride, event) async_work_group_copy(to, from, n, event)");
+}
+
+FAULT("atomic-xor-is-or") { redefine("atomic_xor", " atomic_or"); }
+
+FAULT("atomic-xor-is-or-under-other-names") {
+  redefine("atom_xor", " atom_or");
+  redefine("atomic_fetch_xor_explicit", " atomic_fetch_or_explicit");
+}
+
+}  // namespace faulty
