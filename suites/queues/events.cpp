@@ -7,18 +7,29 @@ namespace {
 
 constexpr cl_int cancelled = -1234;
 
-// Enqueues a read behind one user event for each of `statuses`, and sets them in turn. Gives the read's event.
-cl::Event cancel_read(const Gpu& own, const cl::Buffer& from, cl_int* to,
+// Enqueues a read behind one user event for each of `statuses`, and sets them in turn. Gives those events, and
+// last the read's.
+EventList cancel_read(const Gpu& own, const cl::Buffer& from, cl_int* to,
                       const std::vector<cl_int>& statuses = {cancelled}) {
   std::vector<cl::UserEvent> gates;
   while (gates.size() < statuses.size()) gates.emplace_back(own.context);
-  const EventList list(gates.begin(), gates.end());
+  EventList list(gates.begin(), gates.end());
   cl::Event read;
   own.queue.enqueueReadBuffer(from, CL_FALSE, 0, sizeof *to, to, &list, &read);
   for (size_t i = 0; i < gates.size(); ++i) gates[i].setStatus(statuses[i]);
   clFlush(own.queue());
   comes_true([&] { return status_of_event(read) <= CL_COMPLETE; });
-  return read;
+  list.push_back(read);
+  return list;
+}
+
+void expect_read_cancelled(const Gpu& gpu, const std::vector<cl_int>& statuses) {
+  static cl_int destination;
+  destination = 0;
+  const Gpu own = in_new_context(gpu);
+  const cl::Buffer buffer = own.buffer<cl_int>({42});
+  cancel_read(own, buffer, &destination, statuses);
+  expect_equal("the destination of the cancelled read", destination, 0);
 }
 
 }  // namespace
@@ -158,35 +169,41 @@ PROBE({.id = "queues.failed-event-stops-command",
        .spec = api_spec("clSetUserEventStatus"),
        .rule = "A negative status terminates every command that waits for the event.",
        .builds_on = {"queues.user-event-releases-command"}}) {
-  TRIGGER {
-    static cl_int destination;
-    destination = 0;
-    const Gpu own = in_new_context(gpu);
-    const cl::Buffer buffer = own.buffer<cl_int>({42});
-    cancel_read(own, buffer, &destination);
-    expect_equal("the destination of the cancelled read", destination, 0);
-  }
+  TRIGGER { expect_read_cancelled(gpu, {cancelled}); }
 }
 
 // PoCL could end such a command once for each failure, and then tripped an assertion. Intel's CPU runtime crashes.
-PROBE({.id = "queues.cancelled-command-status",
+PROBE({.id = "queues.two-failed-events",
        .kind = Kind::portability,
-       .summary = "A command has a negative status after two of its user events have failed",
+       .summary = "A command can be cancelled by the failure of two of its user events",
        .spec = api_spec("event-objects"),
-       .rule = "A terminated command has a negative status, but calls on its context are then implementation-defined.",
+       .rule = "The first failure terminates the command, and calls on its context are then implementation-defined.",
        .reports = {"https://github.com/pocl/pocl/pull/2216"},
        .builds_on = {"queues.failed-event-stops-command"},
        .symptom = Symptom::crash,
-       .workaround = "Give a command only one user event that can fail, and set that one last."}) {
-  const auto ends_in_error = [&](const std::vector<cl_int>& statuses) {
+       .workaround = "Complete all but one of the command's user events, and then fail that one."}) {
+  TRIGGER { expect_read_cancelled(gpu, {cancelled, cancelled}); }
+  WORKAROUND { expect_read_cancelled(gpu, {CL_COMPLETE, cancelled}); }
+}
+
+// Intel's CPU runtime says CL_COMPLETE of a command that never ran, so a program takes stale data for its result.
+PROBE({.id = "queues.cancelled-command-status",
+       .kind = Kind::portability,
+       .summary = "A command has a negative status after its user event has failed",
+       .spec = api_spec("event-objects"),
+       .rule = "A terminated command has a negative status, but calls on its context are then implementation-defined.",
+       .builds_on = {"queues.failed-event-stops-command"},
+       .workaround = "Ask the command's user events for their status too."}) {
+  const auto shows_failure = [&](bool ask_user_event) {
     static cl_int destination;
     const Gpu own = in_new_context(gpu);
     const cl::Buffer buffer = own.buffer<cl_int>({42});
-    const cl_int status = status_of_event(cancel_read(own, buffer, &destination, statuses));
+    const EventList events = cancel_read(own, buffer, &destination);
+    const cl_int status = status_of_event(ask_user_event ? events.front() : events.back());
     expect(status < 0, "a negative status", event_status_name(status));
   };
-  TRIGGER { ends_in_error({cancelled, cancelled}); }
-  WORKAROUND { ends_in_error({CL_COMPLETE, cancelled}); }
+  TRIGGER { shows_failure(false); }
+  WORKAROUND { shows_failure(true); }
 }
 
 // Programs that cancel work with a user event expect to go on. On Rusticl the queue was reported to be dead.

@@ -43,7 +43,7 @@ Interval time_a_pause(const Gpu& gpu, int milliseconds) {
   return {static_cast<double>(static_cast<cl_long>(ticks)), before_second - after_first, after_second - before_first};
 }
 
-void expect_agreement(const Gpu& gpu, const Interval& interval, double scale = 1) {
+void expect_same_pace(const Gpu& gpu, const Interval& interval, double scale = 1) {
   const double tick = gpu.info<size_t>(CL_DEVICE_PROFILING_TIMER_RESOLUTION);
   const double measured = interval.device_ns * scale;
   expect(measured >= interval.least_ns / 2 - tick && measured <= interval.most_ns * 2 + tick,
@@ -138,11 +138,11 @@ PROBE({.id = "queues.profiling-in-nanoseconds",
        .workaround = "Measure the device's clock against the host's once, and scale by that."}) {
   gpu.queue = gpu.make_queue(CL_QUEUE_PROFILING_ENABLE);
   CONTROL { time_a_pause(gpu, 0); }
-  TRIGGER { expect_agreement(gpu, time_a_pause(gpu, 50)); }
+  TRIGGER { expect_same_pace(gpu, time_a_pause(gpu, 50)); }
   WORKAROUND {
     const Interval calibration = time_a_pause(gpu, 400);
     expect(calibration.device_ns > 0, "the device's clock to advance", text(calibration.device_ns));
-    expect_agreement(gpu, time_a_pause(gpu, 100), calibration.least_ns / calibration.device_ns);
+    expect_same_pace(gpu, time_a_pause(gpu, 100), calibration.least_ns / calibration.device_ns);
   }
 }
 

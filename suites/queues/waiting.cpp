@@ -7,6 +7,8 @@
 namespace clq {
 namespace {
 
+constexpr int enough_glances = 12;
+
 struct Glances {
   int taken = 0;
   int busy = 0;
@@ -14,7 +16,7 @@ struct Glances {
 
 // Looks at the waiting thread's state every 10 ms. Unlike its processor time, that does not depend on the machine's
 // load.
-Glances watch_wait(const std::function<void()>& wait) {
+Glances watch_wait(const std::function<void()>& wait, UserGate* opened_when_enough = nullptr) {
   skip_unless(std::filesystem::exists("/proc/thread-self/stat"), "the system does not show a thread's state");
   const auto path = std::filesystem::canonical("/proc/thread-self/stat");
   Glances glances;
@@ -24,6 +26,7 @@ Glances watch_wait(const std::function<void()>& wait) {
       std::getline(std::ifstream(path), line);
       ++glances.taken;
       glances.busy += line.find(") R ") != std::string::npos;
+      if (opened_when_enough && glances.taken == enough_glances) opened_when_enough->open();
     }
   });
   wait();
@@ -251,7 +254,7 @@ PROBE({.id = "queues.finish-sleeps",
       gpu.launch(kernel, 1, 1, state, rounds);
       gpu.queue.enqueueMarker(&done);
       const Glances glances = watch_wait([&] { gpu.queue.flush(), wait(done); });
-      if (glances.taken >= 12) return expect_sleep(glances);
+      if (glances.taken >= enough_glances) return expect_sleep(glances);
     }
     skip_unless(false, "no kernel ran long enough to measure the wait");
   };
@@ -272,8 +275,7 @@ PROBE({.id = "queues.user-event-wait-sleeps",
        .exclusive = true}) {
   const auto waits = [&](const std::function<void(const cl::Event&)>& wait) {
     UserGate gate(gpu);
-    const std::jthread opener([&] { pause_for(200), gate.open(); });
-    expect_sleep(watch_wait([&] { wait(gate.event); }));
+    expect_sleep(watch_wait([&] { wait(gate.event); }, &gate));
   };
   CONTROL {
     UserGate gate(gpu);
