@@ -12,10 +12,10 @@ inline size_t filtered_axes(cl_mem_object_type type) {
   return std::array{2, 3, 2, 1, 1}.at(type - CL_MEM_OBJECT_IMAGE2D);
 }
 
-// Channels from 0 to 1, far from their neighbours'.
+// Channels from 0 to 1, with no period along any axis.
 inline std::vector<cl_float> speckled_pixels(const Triple& size) {
   std::vector<cl_float> channels = numbered_pixels(size);
-  for (cl_float& channel : channels) channel = std::fmod(channel * 211, 563.0F) / 563;
+  for (cl_float& channel : channels) channel = std::fmod(channel * channel * 37, 563.0F) / 563;
   return channels;
 }
 

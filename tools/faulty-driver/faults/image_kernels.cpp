@@ -9,9 +9,15 @@ namespace {
 // A parameter of this type whose name does not come again in the source.
 std::string unused_parameter(const std::string& type) { return type + R"(\s+(\w+)\s*[,)](?![\s\S]*\b\1\b))"; }
 
-// Calls of a built-in become `replacement`, in which `built_in` still names the real one.
+// Calls of a built-in become `replacement`, in which its name still means the real one. PoCL's built-ins are macros
+// already, so the calls are renamed, in the options too.
 void redefine(const std::string& call, const std::string& replacement) {
-  prepend_to_source("#define " + call + " " + replacement);
+  const auto renamed = [name = call.substr(0, call.find('('))](const std::string& text) {
+    return replace_matches(text, R"(\b)" + name + R"(\b)", "faulty_" + name);
+  };
+  edit_options(renamed);
+  edit_source(
+      [=](const std::string& source) { return "#define faulty_" + call + " " + replacement + "\n" + renamed(source); });
 }
 
 }  // namespace
@@ -74,8 +80,7 @@ FAULT("byte-writes-wrap-round") {
 }
 
 FAULT("reads-without-sampler-give-black") {
-  redefine("FOURTH(a, b, c, d, ...)", "d");
-  redefine("BLACK(...)", "(float4)(0)");
+  prepend_to_source("#define FOURTH(a, b, c, d, ...) d\n#define BLACK(...) (float4)(0)");
   redefine("read_imagef(...)", "FOURTH(__VA_ARGS__, read_imagef, BLACK, 0)(__VA_ARGS__)");
 }
 
