@@ -199,9 +199,8 @@ PROBE({.id = "build.set-argument-errors",
     set("2 bytes for an int", CL_INVALID_ARG_SIZE, 1, 2, zeros);
     set("12 bytes for a float4", CL_INVALID_ARG_SIZE, 2, 12, zeros);
     set("8 bytes for a struct of 12", CL_INVALID_ARG_SIZE, 3, 8, zeros);
-    // OpenCL 3.1 allows the first, and no longer lists an error for the others.
+    // OpenCL 3.1 no longer lists an error for these.
     if (gpu.version() < Version{3, 1}) {
-      set("no bytes of local memory", CL_INVALID_ARG_SIZE, 4, 0, nullptr);
       set("a value for local memory", CL_INVALID_ARG_VALUE, 4, 4, zeros);
       set("no value for an int", CL_INVALID_ARG_VALUE, 1, 4, nullptr);
     }

@@ -2,7 +2,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <array>
 #include <fstream>
+#include <sstream>
 
 #include "programs.hpp"
 
@@ -40,12 +42,14 @@ static void expect_printed(const Gpu& gpu, const std::vector<Conversion>& conver
   const std::string printed = printed_by(gpu, gpu.kernel(source + "}"));
   skip_unless(!printed.empty(), "the driver prints to another stream than standard output");
   Cases cases;
+  std::istringstream lines(printed);
+  std::string line;
+  std::getline(lines, line);
   for (size_t i = 0; i < conversions.size(); ++i) {
-    const std::string label = text("<", i, ">"), expected = conversions[i].expected + ";";
-    const size_t at = printed.find(label), start = at == std::string::npos ? printed.size() : at + label.size();
-    const std::string line = printed.substr(start, printed.find_first_of("<\n", start) - start);
-    cases.check(conversions[i].format,
-                [&] { expect(line == expected, '"' + expected + '"', '"' + line + '"', printed); });
+    const std::string expected = text("<", i, ">", conversions[i].expected, ";");
+    if (!std::getline(lines, line)) line.clear();
+    const bool found = printed.find(expected + "\n") != std::string::npos;
+    cases.check(conversions[i].format, [&] { expect(found, '"' + expected + '"', '"' + line + '"', printed); });
   }
   cases.expect_all_held();
 }
@@ -73,10 +77,10 @@ PROBE({.id = "build.printf-scalars",
   }
 }
 
-// Vectors have every lane size and width, and travel through C's variable arguments, which know none of them. NVIDIA,
-// Rusticl and PoCL 1.8 each print some of them wrongly.
+// Vectors travel through C's variable arguments, which know nothing of them. PoCL has printed wrong lanes for several
+// types, and NVIDIA drops the text in front of a vector.
 PROBE({.id = "build.printf-vectors",
-       .summary = "printf prints vectors of each lane size and width, and the text after them",
+       .summary = "printf prints vectors of each lane size and width, and the text around them",
        .spec = c_spec("printf-format-string"),
        .rule = "With a vector specifier and a length modifier, the lanes are printed with commas between them.",
        .reports = {"https://github.com/pocl/pocl/pull/1007"},

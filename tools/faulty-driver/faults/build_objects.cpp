@@ -25,14 +25,9 @@ FAULT("header-names-must-be-flat") {
 
 FAULT("binaries-never-load") { refuse<&Api::clCreateProgramWithBinary>(CL_INVALID_BINARY); }
 
-FAULT("spirv-translator-crashes") {
+FAULT("spirv-listed-without-translator") {
   claim(CL_DEVICE_IL_VERSION, "SPIR-V_1.0");
-  before<&Api::clCreateProgramWithIL>([](auto, const void* module, size_t size, auto) {
-    if (module && size >= 4 && *static_cast<const cl_uint*>(module) != 0x07230203) crash();
-  });
-  refuse<&Api::clCreateProgramWithIL>(CL_INVALID_OPERATION, [](auto, const void* module, size_t size, auto) {
-    return module && size >= 4 && *static_cast<const cl_uint*>(module) == 0x07230203;
-  });
+  refuse<&Api::clCreateProgramWithIL>(CL_INVALID_OPERATION);
 }
 
 FAULT("program-and-kernel-queries-stubbed") {
