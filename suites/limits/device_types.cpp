@@ -166,10 +166,10 @@ PROBE({.id = "limits.context-queries",
        .spec = api_spec("context-info-table"),
        .rule = "The answers are the list of devices, its length, and the properties as they were given.",
        .needs = {with_opencl(1, 1)}}) {
-  const auto properties = naming_platform(gpu);
-  const cl::Context context(gpu.device, properties.data());
-  CONTROL { expect_context_works(gpu, context); }
+  CONTROL { expect_context_works(gpu, gpu.context); }
   TRIGGER {
+    const auto properties = naming_platform(gpu);
+    const cl::Context context(gpu.device, properties.data());
     const auto devices = context.getInfo<CL_CONTEXT_DEVICES>();
     expect(devices.size() == 1 && devices[0]() == gpu.device(), "this device alone", text(devices.size(), " others"));
     expect_equal("CL_CONTEXT_NUM_DEVICES", context.getInfo<CL_CONTEXT_NUM_DEVICES>(), 1);
@@ -177,6 +177,25 @@ PROBE({.id = "limits.context-queries",
     expect(told == properties, "CL_CONTEXT_PROPERTIES to be the 3 words given",
            text(told.size(), " words that differ"));
   }
+}
+
+// PoCL 3.1 writes the empty answer's size through a null pointer, so the C++ bindings' getInfo ends the program.
+PROBE({.id = "limits.context-without-properties",
+       .summary = "A context that was made without properties can be asked for them, with no place for the size",
+       .spec = api_spec("clGetContextInfo"),
+       .rule = "The answer is empty or a lone 0, and a null param_value_size_ret is ignored.",
+       .symptom = Symptom::crash,
+       .workaround = "Always pass a param_value_size_ret."}) {
+  const auto expect_no_properties = [&](size_t* size) {
+    std::array<cl_context_properties, 16> told{};
+    expect_success("clGetContextInfo",
+                   clGetContextInfo(gpu.context(), CL_CONTEXT_PROPERTIES, sizeof told, told.data(), size));
+    expect_equal("the first property", told[0], 0);
+  };
+  size_t size = 0;
+  CONTROL { expect_context_works(gpu, gpu.context); }
+  TRIGGER { expect_no_properties(nullptr); }
+  WORKAROUND { expect_no_properties(&size); }
 }
 
 // A program that asks for sharing with a graphics API has to learn when the driver does not know the property.

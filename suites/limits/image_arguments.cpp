@@ -1,4 +1,4 @@
-// As many images as one kernel may be handed. GPUs bind them to tables of a fixed length.
+// As many images and samplers as one kernel may be handed. GPUs bind them to tables of a fixed length.
 #include "../images/image_making.hpp"
 #include "launches.hpp"
 
@@ -53,6 +53,35 @@ PROBE({.id = "limits.image-arguments-at-limit",
   };
   TRIGGER { expect_both_kinds(SIZE_MAX); }
   WORKAROUND { expect_both_kinds(8); }
+}
+
+// The image is read past its edge, where the samplers give the border and the last pixel by turns.
+PROBE({.id = "limits.sampler-arguments-at-limit",
+       .summary = "A kernel reads through each of CL_DEVICE_MAX_SAMPLERS sampler arguments",
+       .spec = api_spec("CL_DEVICE_MAX_SAMPLERS"),
+       .rule = "A kernel may use that many samplers. Limits above 32 are tried up to there.",
+       .needs = {with_images},
+       .builds_on = {"images.sampler-argument"}}) {
+  TRIGGER {
+    std::string parameters, body;
+    std::vector<cl::Sampler> samplers;
+    std::vector<cl_float> expected;
+    for (size_t i = 0; i < std::min<size_t>(32, usable_count(gpu, CL_DEVICE_MAX_SAMPLERS)); ++i) {
+      parameters += text(",\n    sampler_t s", i);
+      body += text("  out[", i, "] = read_imagef(image, s", i, ", (int2)(9, 0)).x;\n");
+      cl_int code = CL_SUCCESS;
+      samplers.emplace_back(clCreateSampler(gpu.context(), CL_FALSE, i % 2 ? CL_ADDRESS_CLAMP : CL_ADDRESS_CLAMP_TO_EDGE,
+                                            CL_FILTER_NEAREST, &code));
+      expect_success("clCreateSampler", code);
+      expected.push_back(i % 2 ? 0 : 5);
+    }
+    auto kernel = gpu.kernel("kernel void k(global float* out, __read_only image2d_t image" + parameters + ") {\n" + body + "}\n");
+    for (cl_uint index = 2; const auto& sampler : samplers) kernel.setArg(index++, sampler);
+    const cl::Memory image = numbered_image(gpu, {CL_MEM_OBJECT_IMAGE2D, {2, 1, 1}});
+    skip_if_exhausted([&] {
+      expect_values("the red channels", gpu.run(kernel, std::vector<cl_float>(expected.size(), -1), 1, 1, image), expected);
+    });
+  }
 }
 
 }  // namespace clq

@@ -59,7 +59,7 @@ PROBE({.id = "limits.memory-minimums",
   }
 }
 
-// A program that stays within these figures may well not ask.
+// A program that stays within these figures may well not ask. NVIDIA claims OpenCL 3.0 with 32 images to write.
 PROBE({.id = "limits.image-minimums",
        .summary = "The limits on image sizes, image arguments and samplers reach their minimums",
        .spec = api_spec("device-queries-table"),

@@ -58,7 +58,8 @@ PROBE(
 }
 
 // An answer that is too wide is refused for a variable of the right type. One that is too narrow leaves half of it as
-// it was. PoCL 3.1 answers CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES in 4 bytes.
+// it was. PoCL and NVIDIA answer CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES in 4 bytes: in the drafts of OpenCL 3.0 its
+// number belonged to CL_DEVICE_DEVICE_ENQUEUE_SUPPORT.
 PROBE({.id = "limits.device-query-sizes",
        .summary = "Each answer about the device has the size of its type",
        .spec = api_spec("device-queries-table"),

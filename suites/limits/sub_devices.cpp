@@ -96,6 +96,27 @@ PROBE({.id = "limits.sub-device-queries",
   }
 }
 
+// A library that is handed the context makes its queue on the device that it finds there. PoCL names the parent, so
+// the library's kernels take all the cores.
+PROBE({.id = "limits.context-of-sub-devices",
+       .summary = "A context that was made for sub-devices lists them, and not their parent",
+       .spec = api_spec("context-info-table"),
+       .rule = "CL_CONTEXT_DEVICES gives the devices and sub-devices that are in the context.",
+       .needs = {with_partitions(CL_DEVICE_PARTITION_EQUALLY)},
+       .builds_on = {"limits.partition-equally"}}) {
+  TRIGGER {
+    const auto parts = partition(gpu.device, halves(gpu));
+    const cl::Context context(parts);
+    std::vector<cl_device_id> listed(parts.size());
+    expect_success("clGetContextInfo", clGetContextInfo(context(), CL_CONTEXT_DEVICES,
+                                                        listed.size() * sizeof(cl_device_id), listed.data(), nullptr));
+    for (const auto& sub_device : parts) {
+      expect(std::ranges::count(listed, sub_device()) == 1, "each sub-device in CL_CONTEXT_DEVICES",
+             listed[0] == gpu.device() ? "their parent" : "other devices");
+    }
+  }
+}
+
 // Only sub-devices are counted. Wrappers retain and release both kinds alike.
 PROBE({.id = "limits.device-reference-counts",
        .summary = "Retaining a listed device leaves its count at 1, and retaining a sub-device raises its count",

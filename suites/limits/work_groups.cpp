@@ -78,9 +78,15 @@ PROBE({.id = "limits.device-group-limit-launches",
        .spec = api_spec("CL_DEVICE_MAX_WORK_GROUP_SIZE"),
        .rule = "The device's limit is only an upper bound, and a launch within it may run out of resources.",
        .reports = {"https://github.com/opencv/opencv/issues/13108"},
-       .builds_on = {"limits.kernel-group-limit-launches"},
        .workaround = "Start from CL_KERNEL_WORK_GROUP_SIZE, and halve the size until a trial launch succeeds."}) {
   const auto kernel = tally_kernel(gpu);
+  // Not a shared control, since that probe has no verdict on the very error that this one is about.
+  CONTROL {
+    const size_t group = gpu.group_limit(kernel);
+    expect_code("the launch that limits.kernel-group-limit-launches asks about",
+                code_of([&] { expect_each_item_runs(gpu, kernel, 2 * group, group); }),
+                {CL_SUCCESS, CL_OUT_OF_RESOURCES});
+  }
   TRIGGER {
     const size_t group = std::min(gpu.info<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE), item_limits(gpu)[0]);
     expect_each_item_runs(gpu, kernel, 2 * group, group);

@@ -108,7 +108,8 @@ PROBE({.id = "limits.global-offsets",
   TRIGGER { expect_ids(gpu, {.offset = {{100, 7, 70001}}}, "-DFIRST_AXIS=0"); }
 }
 
-// Ids are size_t, but GPUs count in 32 bits and compilers like to assume that an id fits an int.
+// Ids are size_t, but GPUs count in 32 bits and compilers like to assume that an id fits an int. NVIDIA
+// extends the sign of a 32-bit offset, and Clover cuts the offset to 32 bits.
 PROBE({.id = "limits.ids-above-2-31",
        .summary = "Global ids that an offset takes past 2^31, and on a 64-bit device past 2^32, keep all their bits",
        .spec = c_spec("work-item-functions"),
@@ -135,7 +136,8 @@ PROBE({.id = "limits.ids-above-2-31",
   cases.expect_all_held();
 }
 
-// Asked only of a device that can hold a byte for each item, which is when programs meet such ranges.
+// Asked only of a device that can hold a byte for each item, which is when programs meet such ranges. Intel's CPU
+// runtime reports success, and no item has the last id.
 PROBE({.id = "limits.range-above-2-32",
        .summary = "A launch of more than 2^32 items reaches its last item",
        .spec = api_spec("clEnqueueNDRangeKernel"),

@@ -10,8 +10,8 @@ FAULT("device-listing-unchecked") {
 
 FAULT("no-context-from-type") { refuse<&Api::clCreateContextFromType>(CL_DEVICE_NOT_FOUND); }
 
-FAULT("context-properties-ignored") {
-  edit_arguments<&Api::clCreateContext>([](auto*& properties, auto&...) { properties = nullptr; });
+FAULT("context-properties-forgotten") {
+  edit_answer_bytes<&Api::clGetContextInfo>(CL_CONTEXT_PROPERTIES, [](const Bytes&) { return Bytes(); });
 }
 
 // Whatever is asked for, the device is split into one part that has all of its compute units.
@@ -28,11 +28,8 @@ FAULT("sub-devices-copy-their-parent") {
   claim<cl_uint>(CL_DEVICE_REFERENCE_COUNT, 1);
 }
 
-FAULT("programs-for-one-device-only") {
-  refuse<&Api::clBuildProgram>(CL_INVALID_DEVICE, [](cl_program program, auto...) {
-    const auto source_context = ask<cl_context>(real().clGetProgramInfo, program, CL_PROGRAM_CONTEXT);
-    return ask<cl_uint>(real().clGetContextInfo, source_context, CL_CONTEXT_NUM_DEVICES) > 1;
-  });
+FAULT("contexts-of-one-device-only") {
+  refuse<&Api::clCreateContext>(CL_INVALID_DEVICE, [](auto, cl_uint devices, auto...) { return devices > 1; });
 }
 
 }  // namespace faulty

@@ -132,11 +132,11 @@ FAULT("kernel-limit-not-enforced") { claim_kernel_limit(32); }
 FAULT("group-count-is-item-count") { prepend_to_source("#define get_num_groups get_global_size"); }
 
 FAULT("variable-axis-taken-for-x") {
-  prepend_to_source("#define get_local_size(axis) (get_local_size)(__builtin_constant_p(axis) ? (axis) : 0)");
+  prepend_to_source("#define get_local_size(axis) get_local_size(__builtin_constant_p(axis) ? (axis) : 0)");
 }
 
 FAULT("unused-axes-have-no-size") {
-  prepend_to_source("#define get_global_size(axis) ((axis) < get_work_dim() ? (get_global_size)(axis) : 0)");
+  prepend_to_source("#define get_global_size(axis) ((axis) < get_work_dim() ? get_global_size(axis) : 0)");
 }
 
 FAULT("group-ids-include-offset") {

@@ -77,6 +77,8 @@ FAULT("argument-table-too-small") {
                                [](auto, auto, size_t size, const void* value) { return value && size > 512; });
 }
 
+FAULT("sampler-limit-overstated") { reject_source(R"((sampler_t \w+,\s*){8}sampler_t)", "error: too many samplers"); }
+
 FAULT("long-arguments-cut-short") {
   claim<size_t>(CL_DEVICE_MAX_PARAMETER_SIZE, 1024);
   wrap<&Api::clSetKernelArg>([](auto& next, cl_kernel kernel, cl_uint index, size_t size, const void* value) {
