@@ -70,16 +70,18 @@ PROBE({.id = "limits.sampler-arguments-at-limit",
       parameters += text(",\n    sampler_t s", i);
       body += text("  out[", i, "] = read_imagef(image, s", i, ", (int2)(9, 0)).x;\n");
       cl_int code = CL_SUCCESS;
-      samplers.emplace_back(clCreateSampler(gpu.context(), CL_FALSE, i % 2 ? CL_ADDRESS_CLAMP : CL_ADDRESS_CLAMP_TO_EDGE,
-                                            CL_FILTER_NEAREST, &code));
+      samplers.emplace_back(clCreateSampler(
+          gpu.context(), CL_FALSE, i % 2 ? CL_ADDRESS_CLAMP : CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST, &code));
       expect_success("clCreateSampler", code);
       expected.push_back(i % 2 ? 0 : 5);
     }
-    auto kernel = gpu.kernel("kernel void k(global float* out, __read_only image2d_t image" + parameters + ") {\n" + body + "}\n");
+    auto kernel = gpu.kernel("kernel void k(global float* out, __read_only image2d_t image" + parameters + ") {\n" +
+                             body + "}\n");
     for (cl_uint index = 2; const auto& sampler : samplers) kernel.setArg(index++, sampler);
     const cl::Memory image = numbered_image(gpu, {CL_MEM_OBJECT_IMAGE2D, {2, 1, 1}});
     skip_if_exhausted([&] {
-      expect_values("the red channels", gpu.run(kernel, std::vector<cl_float>(expected.size(), -1), 1, 1, image), expected);
+      expect_values("the red channels", gpu.run(kernel, std::vector<cl_float>(expected.size(), -1), 1, 1, image),
+                    expected);
     });
   }
 }
