@@ -8,6 +8,7 @@
 #include "matrix_file.hpp"
 #include "merge.hpp"
 #include "outputs.hpp"
+#include "parallel.hpp"
 #include "phrases.hpp"
 #include "probe_source.hpp"
 #include "text.hpp"
@@ -25,20 +26,32 @@ struct MergeOptions {
   std::string out;
 };
 
+// Every file repeats the probes' descriptions, so files are merged a batch at a time and the repeats never pile up.
+std::vector<Matrix> read_in_batches(const std::vector<std::string>& files) {
+  constexpr size_t batch_size = 32;
+  std::vector<Matrix> batches((files.size() + batch_size - 1) / batch_size);
+  for_each_index(batches.size(), std::min<size_t>(available_cores(), 4), [&](size_t batch) {
+    std::vector<Matrix> matrices;
+    for (size_t i = batch * batch_size; i < files.size() && matrices.size() < batch_size; ++i) {
+      matrices.push_back(read_matrix(files[i]));
+    }
+    batches[batch] = merge(std::move(matrices));
+  });
+  return batches;
+}
+
 ExitCode merge_command(const MergeOptions& options) {
   // With --expect, having no matrix at all is the news: every runner is missing.
   if (options.files.empty() && options.expected_labels.empty()) throw InputError("merge needs at least one MATRIX");
-  std::vector<Matrix> matrices;
-  matrices.reserve(options.files.size());
-  for (const auto& file : options.files) matrices.push_back(read_matrix(file));
-  const Matrix merged = merge(std::move(matrices), options.expected_labels);
+  const Matrix merged = merge(read_in_batches(options.files), options.expected_labels);
   const Table table(merged);
   write_outputs(table, options.out);
 
   for (const std::string& alert : alerts_of(table)) fmt::print(stderr, "clquirks: {}\n", alert);
   fmt::print("{}\nThe matrix is in {}\n", headline_of(table),
              one_line((fs::path(options.out) / "matrix.html").string()));
-  return merged.missing_runners.empty() ? ExitCode::done : ExitCode::red;
+  const bool gated = !options.expected_labels.empty() || !merged.missing_runners.empty();
+  return gated && is_incomplete(table) ? ExitCode::red : ExitCode::done;
 }
 
 struct DiffOptions {
@@ -60,7 +73,9 @@ ExitCode diff_command(const DiffOptions& options) {
   if (found.has_regression()) return ExitCode::red;
   if (found.pairs.empty()) {
     throw InputError(
-        fmt::format("{} and {} have no device in common, so nothing was compared", options.old_file, options.new_file));
+        fmt::format("{} and {} have no device in common, so nothing was compared (a device is paired within its "
+                    "driver, and an emulated one never with a real one)",
+                    options.old_file, options.new_file));
   }
   return options.strict && (found.has_lost_coverage() || !alerts.empty()) ? ExitCode::red : ExitCode::done;
 }
@@ -96,7 +111,9 @@ void add_merge(CLI::App& app, ExitCode& result) {
   static MergeOptions options;
   auto* command = app.add_subcommand("merge", "Join the matrices of many runners, shards and versions");
   command->add_option("MATRIX", options.files, matrix_help);
-  command->add_option("--expect", options.expected_labels, "Exit with 1 unless a run has this label")
+  command
+      ->add_option("--expect", options.expected_labels,
+                   "Exit with 1 unless a run has this label, and no run or set of shards is incomplete")
       ->type_name("LABEL")
       ->allow_extra_args(false);
   add_out(command, options.out, "The folder for the four output files");

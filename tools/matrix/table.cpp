@@ -1,6 +1,7 @@
 #include "table.hpp"
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 
 #include "errors.hpp"
@@ -19,11 +20,6 @@ std::ptrdiff_t rank_of(Status status) {
 
 bool any_result(const Cell& cell, auto holds) {
   return std::any_of(cell.results.begin(), cell.results.end(), [&](const Result* result) { return holds(*result); });
-}
-
-auto lineage_of(const TableColumn& column) {
-  const std::string_view model = is_cpu(*column.device) ? std::string_view() : column.identity.model;
-  return std::tuple(column.device->emulated, std::string_view(column.identity.family.text), model);
 }
 
 void sort_columns(std::vector<TableColumn>& columns) {
@@ -70,6 +66,7 @@ void sum_up(TableColumn& column) {
     if (!cell.has_finding()) continue;
     ++tally.findings;
     tally.worked_around += cell.workaround() == WorkaroundResult::works;
+    tally.inherited += cell.is_inherited();
     column.finding_rows.push_back(row);
   }
   const auto urgency = [&](size_t row) {
@@ -85,7 +82,7 @@ using Series = std::vector<Release>;        // Oldest first.
 
 // By lineage, and by the vendor's scheme of version numbers.
 auto series_of(std::vector<TableColumn>& columns) {
-  std::map<std::pair<decltype(lineage_of(columns[0])), int>, Series> all;
+  std::map<std::pair<Lineage, int>, Series> all;
   for (TableColumn& column : columns) {
     const DriverVersion& version = column.identity.version;
     if (column.device->emulated || version.numbers.empty() || version.series == 0) continue;
@@ -148,6 +145,10 @@ bool Cell::is_flaky() const {
   return any_result(*this, [](const Result& result) { return result.flaky; });
 }
 
+bool Cell::is_inherited() const {
+  return any_result(*this, [](const Result& result) { return result.inherited; });
+}
+
 bool Cell::is_clean_pass() const { return status() == Status::pass && !is_flaky(); }
 
 bool Cell::differs_from_baseline() const {
@@ -161,9 +162,16 @@ std::optional<WorkaroundResult> Cell::workaround() const {
   return std::nullopt;
 }
 
-bool same_lineage(const TableColumn& a, const TableColumn& b) { return lineage_of(a) == lineage_of(b); }
+bool TableColumn::has_incomplete_run() const {
+  return std::any_of(runs.begin(), runs.end(), [](const Run* run) { return !run->complete; });
+}
 
-Table::Table(const Matrix& matrix) : matrix_(matrix) {
+Lineage lineage_of(const TableColumn& column) {
+  const std::string_view model = is_cpu(*column.device) ? std::string_view() : column.identity.model;
+  return {column.device->emulated, column.identity.family.text, model};
+}
+
+Table::Table(const Matrix& matrix, Extent extent) : matrix_(matrix), extent_(extent) {
   if (const auto excess = excess_of_cells(matrix)) throw InputError("the matrix " + *excess);
   for (const Run& run : matrix.runs) runs_[run.id] = &run;
 
@@ -179,9 +187,13 @@ Table::Table(const Matrix& matrix) : matrix_(matrix) {
   name_columns(columns_);
   for (size_t index = 0; index < columns_.size(); ++index) column_indices_[columns_[index].device->id] = index;
 
+  std::set<std::pair<size_t, const Run*>> contributions;
   for (const Result& result : matrix.results) {
-    columns_[column_indices_.at(result.device)].cells[row_indices_.at(result.probe)].results.push_back(&result);
+    const size_t index = column_indices_.at(result.device);
+    columns_[index].cells[row_indices_.at(result.probe)].results.push_back(&result);
+    contributions.emplace(index, &run(result.run));
   }
+  for (const auto& [index, contributor] : contributions) columns_[index].runs.push_back(contributor);
   for (TableColumn& column : columns_) sum_up(column);
   for (const auto& [key, series] : series_of(columns_)) {
     for (size_t row = 0; series.size() > 1 && row < rows_.size(); ++row) find_onsets(series, row);

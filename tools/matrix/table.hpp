@@ -28,6 +28,7 @@ struct Cell {
   bool has_finding() const;
   bool has_conflict() const;  // Runs disagree on the status, or on whether the workaround works.
   bool is_flaky() const;
+  bool is_inherited() const;
   bool is_clean_pass() const;
   bool differs_from_baseline() const;
   std::optional<WorkaroundResult> workaround() const;  // It works only if it never failed.
@@ -38,10 +39,12 @@ struct Tally {
   size_t not_run = 0;
   size_t findings = 0;
   size_t worked_around = 0;
+  size_t inherited = 0;
   size_t conflicts = 0;
   size_t baseline_differences = 0;
 
   size_t count(Status status) const { return by_status.at(static_cast<size_t>(status)); }
+  size_t verdicts() const { return findings + count(Status::pass); }
 };
 
 struct TableColumn {
@@ -53,11 +56,16 @@ struct TableColumn {
   std::vector<Cell> cells;  // One for each row.
   Tally tally;
   std::vector<size_t> finding_rows;  // The most pressing first.
+  std::vector<const Run*> runs;      // Those that have a result here.
+
+  bool has_incomplete_run() const;
 };
 
-// Whether two columns show one kind of device under one driver, whatever its release. A CPU driver is the same on
-// any CPU, and an emulated column is never a real one's kin.
-bool same_lineage(const TableColumn& a, const TableColumn& b);
+// One kind of device under one driver, whatever its release. A CPU driver is the same on any CPU, and an emulated
+// column is never a real one's kin.
+using Lineage = std::tuple<bool, std::string_view, std::string_view>;
+Lineage lineage_of(const TableColumn& column);
+inline bool same_lineage(const TableColumn& a, const TableColumn& b) { return lineage_of(a) == lineage_of(b); }
 
 // Sorts the releases of one driver, the oldest first.
 inline auto release_order(const TableColumn& column) {
@@ -67,16 +75,20 @@ inline auto release_order(const TableColumn& column) {
 
 constexpr bool is_difference(Standing standing) { return standing != Standing::known && standing != Standing::flaky; }
 
+// Whether a matrix ought to hold every shard. A shard's own output is complete with one.
+enum class Extent { whole, as_chosen };
+
 // Points into the matrix, which must outlive it.
 class Table {
  public:
   // Throws InputError past the limit of cells.
-  explicit Table(const Matrix& matrix);
-  explicit Table(Matrix&&) = delete;
+  explicit Table(const Matrix& matrix, Extent extent = Extent::whole);
+  explicit Table(Matrix&&, Extent = Extent::whole) = delete;
   Table(const Table&) = delete;
   Table& operator=(const Table&) = delete;
 
   const Matrix& matrix() const { return matrix_; }
+  Extent extent() const { return extent_; }
   std::span<const Probe* const> rows() const { return rows_; }  // By suite and id.
   std::span<const TableColumn> columns() const {
     return columns_;
@@ -88,6 +100,7 @@ class Table {
 
  private:
   const Matrix& matrix_;
+  Extent extent_;
   std::vector<const Probe*> rows_;
   std::vector<TableColumn> columns_;
   std::map<ProbeId, size_t> row_indices_;

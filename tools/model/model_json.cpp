@@ -1,5 +1,8 @@
 #include "model_json.hpp"
 
+#include <algorithm>
+#include <functional>
+
 template <>
 struct nlohmann::adl_serializer<clq::InfoValue> {
   static void to_json(clq::Json& json, const clq::InfoValue& value) {
@@ -11,10 +14,12 @@ struct nlohmann::adl_serializer<clq::InfoValue> {
       value = json.get<bool>();
     } else if (json.is_number_unsigned()) {
       value = json.get<std::uint64_t>();
-    } else if (json.is_array()) {
+    } else if (json.is_array() && std::all_of(json.begin(), json.end(), std::mem_fn(&clq::Json::is_number_unsigned))) {
       value = json.get<std::vector<std::uint64_t>>();
-    } else {
+    } else if (json.is_string()) {
       value = json.get<std::string>();
+    } else {
+      throw clq::ShapeError("expected a boolean, a string or unsigned integers, found " + clq::json_text(json));
     }
   }
 };

@@ -58,6 +58,7 @@ Json cell_json(const Cell& cell) {
   field.required("detail", detail_of(cell));
   field.required("workaround", cell.workaround());
   field.required("flaky", cell.is_flaky());
+  field.required("inherited", cell.is_inherited());
   field.required("conflict", cell.has_conflict());
   return json;
 }

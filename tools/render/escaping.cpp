@@ -79,6 +79,11 @@ std::string code(std::string_view text, size_t max_bytes) {
   return escaped + "</code>";
 }
 
+std::string code_in_list(std::string_view text, size_t max_bytes) {
+  const std::string line(trim(one_line(shorten(text, max_bytes))));
+  return line.empty() || line.find('`') != std::string::npos ? code(text, max_bytes) : "`" + line + "`";
+}
+
 std::string prose(std::string_view text, size_t max_bytes) {
   const std::string line = one_line(shorten(text, max_bytes));
   std::string result;

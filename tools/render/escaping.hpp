@@ -21,6 +21,9 @@ namespace markdown {
 // One line in code type. It may stand in a table.
 std::string code(std::string_view text, size_t max_bytes = 600);
 
+// The same outside a table, where fewer characters need escapes that make the source hard to read.
+std::string code_in_list(std::string_view text, size_t max_bytes);
+
 // One line of prose, in which each word that could be markup is set as code. It must not start a line.
 std::string prose(std::string_view text, size_t max_bytes = 600);
 

@@ -38,6 +38,7 @@ std::string classes_of(const Cell& cell) {
   if (cell.has_finding()) classes += cell.workaround() == WorkaroundResult::works ? " finding works" : " finding bare";
   if (cell.has_conflict()) classes += " conflict";
   if (cell.is_flaky()) classes += " flaky";
+  if (cell.is_inherited()) classes += " inherited";
   if (cell.differs_from_baseline()) classes += " differs";
   return classes;
 }
@@ -67,18 +68,21 @@ View bar_view(const Tally& tally) {
   return bar;
 }
 
-View findings_view(const Table& table, const TableColumn& column) {
-  View findings = list();
-  for (const size_t row : column.finding_rows) {
-    const Cell& cell = column.cells[row];
-    auto notes = marks_of(cell);
-    if (cell.onset.first_bad) notes.push_back(onset_phrase(cell.onset));
-    findings.push_back(record({{"row", number(row)},
-                               {"status", text(status_word(cell))},
-                               {"probe", text(table.rows()[row]->id.text)},
-                               {"notes", text(joined(notes, "; "))}}));
+View finding_view(const Table& table, const TableColumn& column, size_t row) {
+  const Cell& cell = column.cells[row];
+  auto notes = marks_of(cell);
+  std::string workaround = table.rows()[row]->workaround ? "workaround not tried" : "no workaround";
+  if (cell.workaround()) {
+    workaround = notes.front();
+    notes.erase(notes.begin());
   }
-  return findings;
+  if (cell.onset.first_bad) notes.push_back(onset_phrase(cell.onset));
+  return record({{"row", number(row)},
+                 {"status", text(status_word(cell))},
+                 {"probe", text(table.rows()[row]->id.text)},
+                 {"workaround", text(workaround)},
+                 {"works", cell.workaround() == WorkaroundResult::works},
+                 {"notes", text(joined(notes, "; "))}});
 }
 
 View column_view(const Table& table, size_t index) {
@@ -90,7 +94,7 @@ View column_view(const Table& table, size_t index) {
                  {"found", text(findings_phrase(column.tally))},
                  {"remainder", text(remainder_phrase(column.tally))},
                  {"bar", bar_view(column.tally)},
-                 {"open", table.columns().size() == 1}});
+                 {"incomplete", column.has_incomplete_run()}});
 }
 
 View vendors_view(const Table& table) {
@@ -166,10 +170,21 @@ class Template {
 
 std::string drivers_markup(const Table& table) {
   Template driver("driver.mustache");
+  Template finding("finding.mustache");
+  // The cards of many drivers must leave the table within reach.
+  const size_t unfolded = table.columns().size() == 1 ? 60 : table.columns().size() <= 4 ? 6 : 2;
   std::string markup;
   for (size_t index = 0; index < table.columns().size(); ++index) {
+    const TableColumn& column = table.columns()[index];
+    const auto& rows = column.finding_rows;
+    std::string first;
+    std::string rest;
+    for (size_t i = 0; i < rows.size(); ++i)
+      finding.append_to(i < unfolded ? first : rest, finding_view(table, column, rows[i]));
     View view = column_view(table, index);
-    view.set("findings", findings_view(table, table.columns()[index]));
+    view.set("first", first);
+    view.set("rest", rest);
+    view.set("more", text(rest.empty() ? "" : counted(rows.size() - unfolded, "more finding")));
     driver.append_to(markup, view);
   }
   return markup;
@@ -195,6 +210,7 @@ std::string matrix_html(const Table& table) {
   View columns = list();
   for (size_t index = 0; index < table.columns().size(); ++index) columns.push_back(column_view(table, index));
   View view = record({{"headline", text(headline_of(table))},
+                      {"is_incomplete", is_incomplete(table)},
                       {"has_alerts", !alerts.empty()},
                       {"alerts", texts(alerts)},
                       {"has_emulated", !table.columns().empty() && table.columns().back().device->emulated},
@@ -209,7 +225,7 @@ std::string matrix_html(const Table& table) {
                       {"figures", figures_view(table)},
                       {"runs", runs_view(table.matrix())},
                       {"style", page_file("page.css")},
-                      {"script", page_file("table.js") + page_file("details.js")}});
+                      {"script", page_file("table.js") + page_file("filters.js") + page_file("details.js")}});
   view.set("drivers", drivers_markup(table));
   view.set("rows", rows_markup(table));
   view.set("data", page_data(table));

@@ -95,13 +95,7 @@ Counts fill_device(pugi::xml_node suite, const Table& table, const TableColumn& 
   add_property(properties, "device", column.device->name);
   add_property(properties, "driver_version", column.device->driver_version);
   add_property(properties, "emulated", column.device->emulated ? "true" : "false");
-  std::map<RunId, const Run*> runs;
-  for (const Cell& cell : column.cells) {
-    for (const Result* result : cell.results) {
-      if (!runs.contains(result->run)) runs[result->run] = &table.run(result->run);
-    }
-  }
-  for (const auto& [id, run] : runs) {
+  for (const Run* run : column.runs) {
     add_property(properties, "run", run_name(*run));
     add_property(properties, "reference", shorten(run->reference, 600));
   }

@@ -130,9 +130,10 @@ class Draft {
   }
 
   void write_device(const TableColumn& column, std::span<const size_t> rows, size_t more) {
-    text_ += fmt::format("\n### {}\n\nOn {}, driver {}: **{}**; {}.\n", prose(column.label),
+    text_ += fmt::format("\n### {}\n\nOn {}, driver {}: **{}{}**; {}.\n", prose(column.label),
                          code(column.device->name, 120), code(column.device->driver_version, 120),
-                         findings_phrase(column.tally), remainder_phrase(column.tally));
+                         column.has_incomplete_run() ? "incomplete, " : "", findings_phrase(column.tally),
+                         remainder_phrase(column.tally));
     if (!rows.empty()) text_ += "\n";
     for (const size_t row : rows) {
       if (!fits()) return;
@@ -146,7 +147,7 @@ class Draft {
     if (cell.onset.first_bad) text_ += "; " + prose(onset_phrase(cell.onset));
     const std::string& detail = cell.results.front()->detail;
     if (plan_.detail_bytes > 0 && !detail.empty()) {
-      text_ += ". " + code(detail, plan_.detail_bytes);
+      text_ += ". " + markdown::code_in_list(detail, plan_.detail_bytes);
       cut_details_ += detail.size() > plan_.detail_bytes;
     }
     text_ += "\n";
@@ -176,7 +177,9 @@ class Draft {
       for (const TableColumn& column : columns_) {
         const Cell& cell = column.cells[row];
         const std::string_view stress = cell.has_finding() ? "**" : "";
-        text_ += fmt::format(" {0}{1}{0}{2} |", stress, status_word(cell), cell.has_conflict() ? " (conflict)" : "");
+        text_ +=
+            fmt::format(" {0}{1}{0}{2}{3}{4} |", stress, status_word(cell), cell.has_conflict() ? " (conflict)" : "",
+                        cell.is_flaky() ? " (flaky)" : "", cell.is_inherited() ? " (inherited)" : "");
       }
     }
     text_ += "\n\n</details>\n";

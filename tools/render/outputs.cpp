@@ -5,7 +5,9 @@
 
 namespace clq {
 
-void write_outputs(const Matrix& matrix, const std::filesystem::path& folder) { write_outputs(Table(matrix), folder); }
+void write_outputs(const Matrix& matrix, const std::filesystem::path& folder) {
+  write_outputs(Table(matrix, Extent::as_chosen), folder);
+}
 
 void write_outputs(const Table& table, const std::filesystem::path& folder) {
   std::vector<FileContents> files;

@@ -8,8 +8,10 @@
 namespace clq {
 
 // Replaces matrix.json, matrix.md, matrix.html and junit.xml in the folder: all of them or none. Throws InputError.
-void write_outputs(const Matrix& matrix, const std::filesystem::path& folder);
 void write_outputs(const Table& table, const std::filesystem::path& folder);
+
+// The same for what one run found, which may be a single shard.
+void write_outputs(const Matrix& matrix, const std::filesystem::path& folder);
 
 // What GitHub takes in an issue. It counts characters, and a text has no more of those than bytes.
 inline constexpr size_t max_markdown_bytes = 65'536;

@@ -5,6 +5,7 @@
 #include "escaping.hpp"
 #include "model_json.hpp"
 #include "phrases.hpp"
+#include "text.hpp"
 
 namespace clq {
 namespace {
@@ -13,6 +14,7 @@ Json source_data(const std::string& text) { return {{"text", text}, {"isLink", i
 
 Json probe_data(const Probe& probe) {
   Json json = probe;
+  json["shellWord"] = shell_quote(one_line(probe.id.text));
   json["spec"] = source_data(probe.spec);
   for (Json& report : json["reports"]) report = source_data(report.get<std::string>());
   return json;
@@ -20,6 +22,7 @@ Json probe_data(const Probe& probe) {
 
 Json column_data(const TableColumn& column) {
   Json json = *column.device;
+  json["shellWord"] = shell_quote(one_line(column.device->id.text));
   json["label"] = column.label;
   json["vendor"] = column.identity.vendor;
   // As text, since JavaScript's numbers stop at 53 bits.

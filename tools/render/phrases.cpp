@@ -1,11 +1,13 @@
 #include "phrases.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 #include <set>
 
+#include "shards.hpp"
 #include "text.hpp"
 
 namespace clq {
@@ -15,9 +17,25 @@ void add_count(std::vector<std::string>& parts, size_t count, std::string_view w
   if (count > 0) parts.push_back(fmt::format("{} {}", count, what));
 }
 
-void add_disagreements(std::vector<std::string>& parts, const Tally& tally) {
+std::vector<std::string> cautions_of(const Tally& tally) {
+  std::vector<std::string> parts;
+  add_count(parts, tally.count(Status::blocked), "blocked");
+  add_count(parts, tally.not_run, "not run");
   if (tally.conflicts > 0) parts.push_back(counted(tally.conflicts, "conflict"));
   if (tally.baseline_differences > 0) parts.push_back(counted(tally.baseline_differences, "baseline difference"));
+  return parts;
+}
+
+Tally total_of(std::span<const TableColumn> columns) {
+  Tally total;
+  for (const TableColumn& column : columns) {
+    for (size_t i = 0; i < total.by_status.size(); ++i) total.by_status[i] += column.tally.by_status[i];
+    for (const auto count : {&Tally::not_run, &Tally::findings, &Tally::worked_around, &Tally::inherited,
+                             &Tally::conflicts, &Tally::baseline_differences}) {
+      total.*count += column.tally.*count;
+    }
+  }
+  return total;
 }
 
 std::string three_digits(double value) {
@@ -43,6 +61,10 @@ std::vector<std::string> alerts_of(const Table& table) {
   for (const std::string& label : table.matrix().missing_runners) {
     add(fmt::format("The runner {} is missing: it was expected and never reported.", label));
   }
+  for (const auto& [column, reported, count] : shard_gaps(table)) {
+    add(fmt::format("Shards are missing for {}: of {}, only {} reported.", column->label, count,
+                    fmt::join(reported, ", ")));
+  }
   for (const Run& run : table.matrix().runs) {
     if (!run.complete) add(fmt::format("The run {} is incomplete: it stopped before its last probe.", run_name(run)));
     for (const DriverError& error : run.driver_errors) {
@@ -51,59 +73,43 @@ std::vector<std::string> alerts_of(const Table& table) {
     }
     for (const std::string& problem : run.problems) add(fmt::format("In the run {}: {}", run_name(run), problem));
   }
-  const auto ran = [](const TableColumn& column) {
-    return column.tally.findings + column.tally.count(Status::pass) > 0;
-  };
+  const auto ran = [](const TableColumn& column) { return column.tally.verdicts() > 0; };
   if (std::none_of(table.columns().begin(), table.columns().end(), ran)) add("No probe gave a verdict on any device.");
   return alerts;
 }
 
+bool is_incomplete(const Table& table) {
+  const Matrix& matrix = table.matrix();
+  return !matrix.missing_runners.empty() || !shard_gaps(table).empty() ||
+         std::any_of(matrix.runs.begin(), matrix.runs.end(), [](const Run& run) { return !run.complete; });
+}
+
 std::string headline_of(const Table& table) {
-  Tally total;
-  size_t blocked = 0;
-  size_t emulated_columns = 0;
-  size_t emulated_findings = 0;
-  for (const TableColumn& column : table.columns()) {
-    blocked += column.tally.count(Status::blocked);
-    total.not_run += column.tally.not_run;
-    total.conflicts += column.tally.conflicts;
-    total.baseline_differences += column.tally.baseline_differences;
-    if (column.device->emulated) {
-      ++emulated_columns;
-      emulated_findings += column.tally.findings;
-    } else {
-      total.findings += column.tally.findings;
-      total.worked_around += column.tally.worked_around;
-    }
-  }
-  const size_t real_columns = table.columns().size() - emulated_columns;
+  const auto columns = table.columns();
+  const size_t real = std::count_if(columns.begin(), columns.end(), [](auto& c) { return !c.device->emulated; });
   std::vector<std::string> subjects;
-  if (real_columns > 0)
-    subjects.push_back(fmt::format("{}: {}", counted(real_columns, "device"), findings_phrase(total)));
-  if (emulated_columns > 0) {
-    subjects.push_back(counted(emulated_columns, "emulated device") + ": " + counted(emulated_findings, "finding"));
-  }
+  const auto add_subject = [&](std::span<const TableColumn> group, std::string_view noun) {
+    if (!group.empty()) subjects.push_back(counted(group.size(), noun) + ": " + findings_phrase(total_of(group)));
+  };
+  add_subject(columns.first(real), "device");
+  add_subject(columns.subspan(real), "emulated device");
   if (subjects.empty()) subjects.emplace_back("no device");
 
-  std::vector<std::string> cautions;
-  add_count(cautions, blocked, "blocked");
-  add_count(cautions, total.not_run, "not run");
-  add_disagreements(cautions, total);
-  return fmt::format("{} on {}.{}", counted(table.rows().size(), "probe"), joined(subjects, ". On "),
-                     cautions.empty() ? "" : " Also " + joined(cautions) + ".");
+  const auto cautions = cautions_of(total_of(columns));
+  return fmt::format("{}{} on {}.{}", is_incomplete(table) ? "Incomplete. " : "", counted(table.rows().size(), "probe"),
+                     joined(subjects, ". On "), cautions.empty() ? "" : " Also " + joined(cautions) + ".");
 }
 
 std::string findings_phrase(const Tally& tally) {
-  if (tally.findings == 0) return "no findings";
-  return fmt::format("{}, {} with a working workaround", counted(tally.findings, "finding"), tally.worked_around);
+  if (tally.findings == 0) return tally.verdicts() == 0 ? "no verdicts" : "no findings";
+  return fmt::format("{}{}, {} with a working workaround", counted(tally.findings, "finding"),
+                     tally.inherited > 0 ? fmt::format(" ({} inherited)", tally.inherited) : "", tally.worked_around);
 }
 
 std::string remainder_phrase(const Tally& tally) {
   std::vector<std::string> parts{fmt::format("{} pass", tally.count(Status::pass))};
   add_count(parts, tally.count(Status::skip), "skip");
-  add_count(parts, tally.count(Status::blocked), "blocked");
-  add_count(parts, tally.not_run, "not run");
-  add_disagreements(parts, tally);
+  for (const std::string& caution : cautions_of(tally)) parts.push_back(caution);
   return joined(parts);
 }
 
@@ -115,11 +121,9 @@ std::string_view status_word(const Cell& cell) {
 std::vector<std::string> marks_of(const Cell& cell) {
   std::set<std::string_view> other_statuses;
   std::set<std::string_view> standings;
-  bool inherited = false;
   for (const Result* result : cell.results) {
     if (result->status != cell.status()) other_statuses.insert(name_of(result->status));
     if (result->baseline) standings.insert(name_of(*result->baseline));
-    inherited |= result->inherited;
   }
   std::vector<std::string> marks;
   if (const auto workaround = cell.workaround()) marks.push_back(fmt::format("workaround {}", name_of(*workaround)));
@@ -129,7 +133,7 @@ std::vector<std::string> marks_of(const Cell& cell) {
                         : "conflict with " + joined({other_statuses.begin(), other_statuses.end()}, " and "));
   }
   if (cell.is_flaky()) marks.emplace_back("flaky");
-  if (inherited) marks.emplace_back("inherited");
+  if (cell.is_inherited()) marks.emplace_back("inherited");
   for (const auto standing : standings) marks.push_back(fmt::format("baseline: {}", standing));
   return marks;
 }
@@ -144,7 +148,7 @@ std::string onset_phrase(const Onset& onset) {
   const auto version = [](const TableColumn* column) { return shorten(one_line(column->identity.version.text), 40); };
   std::string phrase =
       onset.last_good ? fmt::format("last good {}, first bad {}", version(onset.last_good), version(onset.first_bad))
-                      : fmt::format("first bad {}, the earliest tested", version(onset.first_bad));
+                      : fmt::format("first bad {} or earlier", version(onset.first_bad));
   if (onset.fixed_in) phrase += ", fixed in " + version(onset.fixed_in);
   return phrase;
 }

@@ -7,7 +7,7 @@ namespace clq {
 
 inline constexpr std::string_view emulation_notice =
     "Emulated columns come from clquirks' own faulty driver, with faults planted on purpose. They say nothing of any "
-    "vendor's driver.";
+    "vendor's driver. A finding marked inherited was not planted: the real driver underneath has it too.";
 
 inline constexpr std::string_view conformance_notice = "A clean matrix is not Khronos conformance.";
 
@@ -19,10 +19,13 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
 // Why the matrix is not the whole story, whatever its cells say. One line each.
 std::vector<std::string> alerts_of(const Table& table);
 
+// Whether a runner or a shard never reported, or a run stopped early.
+bool is_incomplete(const Table& table);
+
 // The whole matrix in a sentence or two.
 std::string headline_of(const Table& table);
 
-// "3 findings, 2 with a working workaround".
+// "3 findings, 2 with a working workaround". Only a tally with a pass can have "no findings".
 std::string findings_phrase(const Tally& tally);
 
 // "240 pass, 5 skip, 2 blocked": the cells that are no findings, and the counts of conflicts and differences.

@@ -48,7 +48,8 @@ std::string listed(const std::vector<const TableColumn*>& columns, size_t row) {
   std::vector<std::string> items;
   items.reserve(columns.size());
   for (const TableColumn* column : columns) {
-    items.push_back(fmt::format("{} ({})", column->device->id.text, status_word(column->cells[row])));
+    items.push_back(fmt::format("{} ({}{})", column->device->id.text, column->device->emulated ? "emulated, " : "",
+                                status_word(column->cells[row])));
   }
   return items.empty() ? "none" : one_line(joined(at_most(12, items)));
 }
@@ -76,9 +77,8 @@ class Report {
     std::string text = fmt::format("# {}: {} in {}\n", subject, name_of(result_.status), code(probe_.id.text));
     if (device_.emulated) {
       text += fmt::format("\n> [!CAUTION]\n> **Do not send this to a vendor.** {}\n", emulation_notice);
-      if (result_.inherited) {
-        text +=
-            "> The finding is inherited: the real driver underneath has it too. Report it from that one's column.\n";
+      if (cell_.is_inherited()) {
+        text += "> **This finding is inherited.** Run the real driver, and report it from that column.\n";
       }
       return text;
     }
@@ -147,13 +147,15 @@ class Report {
   }
 
   std::string reproduction() const {
-    const std::string device = shell_quote(trim(one_line(device_.name.substr(0, 200))));
+    // With its platform, since two drivers may give a device one name.
+    const std::string device = shell_quote(trim(one_line((device_.platform + ", " + device_.name).substr(0, 200))));
     std::string commands = "c++ -std=c++20 repro.cpp -lOpenCL -o repro\n./repro " + device + "\n";
     if (probe_.workaround) commands += "./repro --workaround " + device + "\n";
     std::string text =
         "\n## To reproduce\n\nrepro.cpp needs a C++20 compiler and the OpenCL C and C++ headers. It prints the device "
         "and what it observed, ends a hang by itself, and exits with 0 only if the device behaves as expected. "
-        "Without a name or an index it takes the first device.\n\n" +
+        "Its argument is an index, or any text in a platform's or a device's name; without one it takes the first "
+        "device.\n\n" +
         block(commands, "sh", 2000);
     if (probe_.risky) text += "\n**This probe may hang a GPU or exhaust its memory.** Save your work first.\n";
     if (run_.suite_version != suite_version()) {

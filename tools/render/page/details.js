@@ -79,6 +79,13 @@ function deviceSection(device) {
   ];
 }
 
+function reportSection(probe, device) {
+  return [
+    heading("Tell the vendor"),
+    preformatted(`clquirks report matrix.json --probe ${probe.shellWord} --device ${device.shellWord} --out report`),
+  ];
+}
+
 function cellDetails(row, column) {
   const [probe, device] = [data.probes[row], data.devices[column]];
   const { results, onset } = data.cells[column][row];
@@ -93,6 +100,7 @@ function cellDetails(row, column) {
     results.map((result) => resultSection(result, probe)),
     workaroundSection(probe, results),
     sourcesSection(probe),
+    !device.emulated && cellAt(row, column).classList.contains("finding") && reportSection(probe, device),
     deviceSection(device),
   ];
 }

@@ -1,9 +1,8 @@
-// The table's links, filters and keys. Text from the matrix reaches the page only as text nodes.
+// The table's links and keys. Text from the matrix reaches the page only as text nodes.
 "use strict";
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const table = document.getElementById("matrix");
-const filters = document.getElementById("filters");
 const rows = [...table.tBodies[0].rows];
 
 // Links go by ids, so they outlive a merge that adds rows and columns.
@@ -40,64 +39,6 @@ function moveTabStop(link) {
   if (tabStop) tabStop.tabIndex = 0;
 }
 
-const wordsOf = (text) => text.toLowerCase().split(/\s+/).filter(Boolean);
-
-function holdsAll(texts, words) {
-  const text = texts.join("\n").toLowerCase();
-  return words.every((word) => text.includes(word));
-}
-
-function chooseColumns() {
-  const choices = filters.elements.drivers.value.split(",").map(wordsOf).filter((words) => words.length > 0);
-  return [...data.devices.keys()].filter((column) => {
-    const { id, label, vendor, platform, name } = data.devices[column];
-    return choices.length === 0 || choices.some((words) => holdsAll([id, label, vendor, platform, name], words));
-  });
-}
-
-function rowMatches(row) {
-  const { text, suite, kind, status, differ } = filters.elements;
-  const probe = data.probes[row];
-  const results = () => shownColumns.flatMap((column) => data.cells[column][row].results);
-  if (suite.value && probe.suite !== suite.value) return false;
-  if (kind.value && probe.kind !== kind.value) return false;
-  if (status.value && !shownColumns.some((column) => cellAt(row, column).classList.contains(status.value))) return false;
-  if (differ.checked && new Set(results().map((result) => result.status)).size < 2) return false;
-  if (!text.value) return true;
-  const details = results().map((result) => result.detail);
-  return holdsAll([probe.id, probe.summary, probe.rule, probe.workaround, ...details], wordsOf(text.value));
-}
-
-const columnRules = document.head.appendChild(document.createElement("style"));
-const vendorHeadings = [...table.tHead.rows[0].cells].slice(1).map((heading) => ({ heading, span: heading.colSpan }));
-
-function showColumns() {
-  const shown = new Set(shownColumns);
-  const hidden = [...data.devices.keys()].filter((column) => !shown.has(column));
-  const rules = hidden.map((column) => `#matrix td:nth-child(${column + 2}) { display: none; }`).join("\n");
-  if (columnRules.textContent !== rules) columnRules.textContent = rules;
-  [...table.tHead.rows[1].cells].forEach((heading, column) => (heading.hidden = !shown.has(column)));
-  let first = 0;
-  for (const { heading, span } of vendorHeadings) {
-    const count = shownColumns.filter((column) => column >= first && column < first + span).length;
-    heading.hidden = count === 0;
-    heading.colSpan = Math.max(count, 1);
-    first += span;
-  }
-  table.style.setProperty("--columns", shownColumns.length);
-}
-
-function applyFilters() {
-  shownColumns = chooseColumns();
-  showColumns();
-  shownRows = [...rows.keys()].filter(rowMatches);
-  const shown = new Set(shownRows);
-  rows.forEach((tr, row) => (tr.hidden = !shown.has(row)));
-  filters.elements.shown.value =
-    `${shownRows.length} of ${rows.length} probes, ${shownColumns.length} of ${data.devices.length} devices`;
-  moveTabStop(rows[shownRows[0]]?.querySelector("a"));
-}
-
 function moveFocus(event) {
   const cell = event.target.closest("tbody :is(th, td)");
   if (!cell || event.altKey || event.metaKey) return;
@@ -123,10 +64,6 @@ function moveFocus(event) {
 }
 
 addLinks();
-applyFilters();
-filters.hidden = false;
-filters.addEventListener("input", applyFilters);
-filters.addEventListener("submit", (event) => event.preventDefault());
 table.addEventListener("keydown", moveFocus);
 table.addEventListener("focusin", (event) => moveTabStop(event.target));
 table.addEventListener("click", (event) => {
