@@ -92,6 +92,12 @@ def fleet(devices, probes):
     chance = random.Random(1)
     ids = [f"{SUITES[i % len(SUITES)]}.made-up-question-{i}" for i in range(probes)]
 
+    # As long as the catalogue's own descriptions and a real device's answers, since every file repeats them.
+    texts = {"rule": "The rule, in short. " * 8, "workaround_code": "another_way(gpu);\n" * 8}
+    described = [probe(id, reports=[f"https://example.org/{'report/' * 8}"] * 2, **texts) for id in ids]
+    info = {"CL_DEVICE_TYPE": GPU, "CL_DEVICE_EXTENSIONS": "cl_made_up " * 80}
+    info |= {f"CL_DEVICE_MADE_UP_LIMIT_{i}": 1 << 20 for i in range(60)}
+
     def cell():
         if chance.random() > 0.1:
             return {"status": chance.choice(["pass"] * 15 + ["skip"]), "seconds": chance.random()}
@@ -102,8 +108,8 @@ def fleet(devices, probes):
         }
 
     for i in range(devices):
-        device = nvidia(f"{500 + i % 10}.10.01", f"Made-up GPU {i // 10}")
-        yield matrix(device, {id: cell() for id in ids}, f"runner-{i}")
+        device = nvidia(f"{500 + i % 10}.10.01", f"Made-up GPU {i // 10}", info=info)
+        yield matrix(device, {id: cell() for id in ids}, f"runner-{i}", described)
 
 
 def save(folder, matrices):
@@ -114,3 +120,19 @@ def save(folder, matrices):
         paths.append(folder / f"made-up-{number}.json")
         paths[-1].write_text(json.dumps(content))
     return paths
+
+
+def with_text_everywhere(text):
+    """A matrix with the text in every field that a driver or a stranger can fill."""
+    id = f"build.{text}"
+    device = pocl(text, text, id=text, platform=text, platform_version=text, info={text: text})
+    texts = dict.fromkeys(["summary", "spec", "rule", "workaround", "workaround_code"], text)
+    result = dict.fromkeys(["detail", "log", "workaround_detail"], text)
+    result |= {"status": "fail", "workaround": "fails", "pictures": [{"name": text, "png": text}]}
+    the_run = dict.fromkeys(["suite_version", "date", "os", "cpu", "loader", "reference"], text)
+    the_run |= {"flags": [text], "problems": [text]}
+    the_run |= {"driver_errors": [{"driver": text, "status": "fail", "detail": text}]}
+    probes = [probe(name, reports=[text], **texts) for name in (id, "build.trivial-kernel")]
+    made = matrix(device, {entry["id"]: result for entry in probes}, text, probes, **the_run)
+    figure = {"device": text, "run": made["runs"][0]["id"], "median": 2, "low": 1, "high": 3}
+    return made | {"figures": [figure | dict.fromkeys(["name", "unit", "detail"], text)]}

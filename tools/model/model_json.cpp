@@ -1,7 +1,7 @@
 #include "model_json.hpp"
 
 #include <algorithm>
-#include <functional>
+#include <cmath>
 
 template <>
 struct nlohmann::adl_serializer<clq::InfoValue> {
@@ -9,12 +9,19 @@ struct nlohmann::adl_serializer<clq::InfoValue> {
     std::visit([&](const auto& held) { json = held; }, value);
   }
 
+  // JSON Schema counts 4096.0 as an integer, and some programs write numbers so.
+  static bool is_unsigned(const clq::Json& json) {
+    if (!json.is_number_float()) return json.is_number_unsigned();
+    const auto number = json.get<double>();
+    return number >= 0 && number < 0x1p64 && number == std::floor(number);
+  }
+
   static void from_json(const clq::Json& json, clq::InfoValue& value) {
     if (json.is_boolean()) {
       value = json.get<bool>();
-    } else if (json.is_number_unsigned()) {
+    } else if (is_unsigned(json)) {
       value = json.get<std::uint64_t>();
-    } else if (json.is_array() && std::all_of(json.begin(), json.end(), std::mem_fn(&clq::Json::is_number_unsigned))) {
+    } else if (json.is_array() && std::all_of(json.begin(), json.end(), is_unsigned)) {
       value = json.get<std::vector<std::uint64_t>>();
     } else if (json.is_string()) {
       value = json.get<std::string>();
