@@ -6,7 +6,7 @@ import pytest
 
 from made_up import fleet, matrix, nvidia, pocl, probe
 from outputs import NAMES, contents, junit, merged, text_of
-from product import POCL, clquirks, probe_flags, read_matrix, run
+from product import clquirks, probe_flags, read_matrix, run
 
 PASS = {"build.a": "pass"}
 
@@ -103,8 +103,8 @@ def test_shards_may_differ_in_label_and_cpu(tmp_path):
 
 
 def test_merged_shards_equal_the_whole(faulty, tmp_path):
-    chosen = probe_flags("images.unused-image-argument", "build.invalid-source-fails", "limits.null-global-size")
-    flags = ["--driver", POCL, "--driver", faulty("unused-3d-image-crashes-compiler"), *chosen]
+    chosen = probe_flags("build.undeclared-sampler-diagnosed", "build.invalid-source-fails", "limits.memory-sizes-nest")
+    flags = ["--driver", faulty("undeclared-sampler-crashes"), *chosen]
     whole = run(tmp_path / "whole", *flags)
     for part in "12":
         run(tmp_path / part, *flags, "--shard", f"{part}/2", "--label", "gpu")

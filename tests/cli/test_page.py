@@ -163,17 +163,22 @@ def test_it_fits_a_phone(browser, page):
     assert browser.evaluate("document.querySelector('#matrix td').getBoundingClientRect().right") <= 360
 
 
-def test_with_100_drivers_the_headings_stay_in_view(browser, tmp_path):
-    browser.open(merged(tmp_path, *fleet(100, 350 if FULL else 40)) / "matrix.html")
+def test_with_100_drivers_every_row_is_reached_and_the_headings_stay_in_view(browser, tmp_path):
+    browser.open(merged(tmp_path, *fleet(100, 350 if FULL else 80)) / "matrix.html")
     assert fits_the_window(browser)
     browser.evaluate(f"document.querySelector('{ROWS}').focus()")
-    browser.press("End", "PageDown", "PageDown", "PageDown")
+    browser.press("End", *["PageDown"] * (35 if FULL else 8))
+    assert browser.evaluate("document.activeElement.closest('tr') === matrix.tBodies[0].lastElementChild")
     assert browser.evaluate(
         """[document.activeElement, document.activeElement.closest('tr').cells[0], matrix.rows[1].cells[99]].map((e) => {
              const box = e.getBoundingClientRect();
              return e.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
            })"""
     ) == [True] * 3
+    fill(browser, "text", "")
+    at_first = len(browser.texts(ROWS))
+    browser.evaluate("scroller.scrollTo(0, scroller.scrollHeight)")
+    assert len(browser.texts(ROWS)) > at_first
     fill(browser, "drivers", "509.10.01")
     assert len(browser.texts("#matrix tbody tr:first-child td")) == 10
 

@@ -8,7 +8,7 @@ import pytest
 
 from made_up import matrix, nvidia, pocl, probe
 from outputs import merged, text_of
-from product import POCL, clquirks, run
+from product import clquirks, run
 
 ID = "images.unused-image-argument"
 CRASH = {"status": "crash", "detail": "SIGSEGV in clBuildProgram", "log": "a last word", "workaround": "works"}
@@ -91,9 +91,8 @@ def test_a_probe_that_this_release_lacks_is_refused(tmp_path):
 
 def test_its_commands_reproduce_the_finding_as_written(faulty, tmp_path):
     driver = faulty("unused-3d-image-crashes-compiler")
-    run(tmp_path, "--driver", POCL, "--driver", driver, "--probe", ID)
+    run(tmp_path, "--driver", driver, "--probe", ID)
     text = report(tmp_path)
-    assert "These pass:\n\n- PoCL" in text
     env = {**os.environ, "OCL_ICD_VENDORS": str(driver), "POCL_CACHE_DIR": str(tmp_path / "cache")}
     env.pop("OCL_ICD_FILENAMES", None)
     commands = re.search(r"```sh\n(.*?)```", text, re.S)[1].splitlines()

@@ -128,7 +128,7 @@ function followFragment() {
   );
   if (dialog.open) return;
   // Closing the dialog gives the focus back: to the link that was followed or, failing one, to the cell.
-  if (document.activeElement.hash !== location.hash) cellAt(row, column).querySelector("a").focus();
+  if (document.activeElement.hash !== location.hash) focusCell(row, column);
   dialog.showModal();
   dialog.scrollTop = 0;
 }

@@ -53,8 +53,10 @@ function applyFilters() {
   shownColumns = chooseColumns();
   showColumns();
   shownRows = [...rows.keys()].filter(rowMatches);
-  const shown = new Set(shownRows);
-  rows.forEach((tr, row) => (tr.hidden = !shown.has(row)));
+  for (const tr of rows) tr.hidden = true;
+  revealed = 0;
+  revealPast(0);
+  table.parentElement.scrollTop = 0;
   filters.elements.shown.value =
     `${shownRows.length} of ${rows.length} probes, ${shownColumns.length} of ${data.devices.length} devices`;
   document.getElementById("no-match").hidden = shownRows.length > 0;
@@ -79,6 +81,7 @@ function onFilterChange() {
 readQuery();
 applyFilters();
 filters.hidden = false;
+table.classList.remove("loading");
 filters.addEventListener("input", onFilterChange);
 // The fields still hold their values while this event is handled.
 filters.addEventListener("reset", () => setTimeout(onFilterChange));

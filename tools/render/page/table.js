@@ -17,6 +17,23 @@ let shownRows = [];
 let shownColumns = [];
 let tabStop = null;
 
+// Laying out tens of thousands of cells takes seconds, so a vast table grows as it is scrolled.
+const cellsAtOnce = 5000;
+let revealed = 0;
+
+function revealPast(position) {
+  const end = position + Math.max(40, Math.ceil(cellsAtOnce / (shownColumns.length + 1)));
+  if (revealed > position + 20) return;
+  for (; revealed < Math.min(end, shownRows.length); ++revealed) rows[shownRows[revealed]].hidden = false;
+}
+
+function focusCell(row, column) {
+  revealPast(shownRows.indexOf(row));
+  const cell = cellAt(row, column);
+  cell.querySelector("a").focus({ preventScroll: true });
+  cell.scrollIntoView({ block: "nearest", inline: "nearest" });
+}
+
 function addLinks() {
   rows.forEach((tr, row) => {
     tr.querySelectorAll("a").forEach((link, index) => {
@@ -58,12 +75,14 @@ function moveFocus(event) {
   event.preventDefault();
   const moved = (list, from, by) => list[Math.max(0, Math.min(list.length - 1, list.indexOf(from) + by))];
   const row = moved(shownRows, cell.parentElement.sectionRowIndex, step[0]);
-  const target = cellAt(row, moved(columns, cell.cellIndex - 1, step[1]));
-  target.querySelector("a").focus({ preventScroll: true });
-  target.scrollIntoView({ block: "nearest", inline: "nearest" });
+  focusCell(row, moved(columns, cell.cellIndex - 1, step[1]));
 }
 
 addLinks();
+addEventListener("beforeprint", () => revealPast(rows.length));
+table.parentElement.addEventListener("scroll", ({ target: box }) => {
+  if (box.scrollTop + 1.5 * box.clientHeight > box.scrollHeight) revealPast(revealed);
+});
 table.addEventListener("keydown", moveFocus);
 table.addEventListener("focusin", (event) => moveTabStop(event.target));
 table.addEventListener("click", (event) => {
