@@ -9,7 +9,7 @@ import subprocess
 import pytest
 
 from answers import FIXTURES, IDENTITIES, device, pocl, query, write_matrix
-from product import SOURCE, clquirks, recorded_matrices
+from product import SOURCE, clquirks
 
 COMPILERS = {"c99": ["cc", "-std=c99"], "c++11": ["c++", "-std=c++11", "-xc++"]}
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror"]
@@ -102,11 +102,10 @@ def test_the_header_agrees_with_query_for_every_identity(tmp_path, language):
     assert len(assert_agreement(tmp_path, ["--matrix", matrix], language)) == 11, "some kind of match was not met"
 
 
-@pytest.mark.skipif(not recorded_matrices(), reason="no matrix is recorded")
 def test_the_header_agrees_with_query_on_the_recorded_matrices(tmp_path):
     asked = write_matrix(tmp_path / "asked.json", unmeasured_devices(random.Random(2)))
     matches = assert_agreement(tmp_path, ["--matrix", SOURCE / "ci" / "matrices", "--matrix", asked], "c99")
-    assert {"same-build", "other-model", "between-releases"} <= matches
+    assert {"same-build", "other-model", "other-releases"} <= matches
 
 
 @pytest.fixture(scope="module")

@@ -137,7 +137,6 @@ def test_the_installed_matrices_are_the_default_data(data, tmp_path):
     assert defines("--matrix", own, "--with-installed") == ["-DCLQUIRKS_BUILD_LASTING=1", "-DCLQUIRKS_BUILD_OWN=1"]
 
 
-@pytest.mark.skipif(not recorded_matrices(), reason="no matrix is recorded")
 def test_a_recorded_driver_is_answered_as_it_was_measured():
     answered = {each["id"]: each["answers"] for each in query("--matrix", SOURCE / "ci" / "matrices")}
     for cell in (cell for matrix in recorded_matrices() for cell in matrix["results"]):
