@@ -18,3 +18,7 @@ foreach(script IN LISTS scripts)
   set_tests_properties(${name} PROPERTIES LABELS "own;cli" TIMEOUT 3000
                                           ENVIRONMENT CLQUIRKS_TEST_TREE=${PROJECT_BINARY_DIR})
 endforeach()
+
+# The tests build these against headers of their own. Here they get the warnings, and a compile command for the linter.
+add_library(header-users OBJECT fixtures/header_client.c ${PROJECT_SOURCE_DIR}/examples/long-loop/main.c)
+target_link_libraries(header-users PRIVATE clquirks::workarounds)

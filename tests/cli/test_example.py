@@ -6,10 +6,17 @@ import subprocess
 
 import pytest
 
-from product import POCL, SOURCE, clquirks, run
+from product import POCL, SOURCE, TREE, clquirks, run
 
 RUSTICL = POCL.with_name("rusticl.icd")
 SHOW_RUSTICL = {"RUSTICL_ENABLE": "llvmpipe"}
+EXAMPLE = SOURCE / "examples" / "long-loop"
+
+
+def run_on(driver, program, folder, forced=""):
+    shutil.copy(driver, folder)
+    settings = {"OCL_ICD_VENDORS": f"{folder}/", "XDG_CACHE_HOME": folder, "CLQUIRKS_WORKAROUNDS": forced}
+    return subprocess.run([program], env={**os.environ, **SHOW_RUSTICL, **settings}, capture_output=True, text=True)
 
 
 @pytest.fixture(scope="module")
@@ -18,8 +25,7 @@ def example(tmp_path_factory):
     folder = tmp_path_factory.mktemp("example")
     run(folder, "--probe", "build.long-loop", "--driver", POCL, "--driver", RUSTICL, env=SHOW_RUSTICL)
     clquirks("export", "--matrix", folder, "--header", folder / "clquirks_workarounds.h")
-    source = SOURCE / "examples" / "long-loop" / "main.c"
-    command = ["cc", "-std=c99", "-Wall", "-Wextra", "-Werror", "-I", folder, source, "-lOpenCL"]
+    command = ["cc", "-std=c99", "-Wall", "-Wextra", "-Werror", "-I", folder, EXAMPLE / "main.c", "-lOpenCL"]
     subprocess.run([*command, "-o", folder / "long-loop"], check=True)
     return folder / "long-loop"
 
@@ -34,9 +40,15 @@ def example(tmp_path_factory):
     ids=["rusticl-without-the-header", "rusticl", "pocl"],
 )
 def test_the_workaround_is_on_where_it_is_needed(example, tmp_path, driver, forced, workaround, outcome):
-    shutil.copy(driver, tmp_path)
-    settings = {"OCL_ICD_VENDORS": f"{tmp_path}/", "XDG_CACHE_HOME": tmp_path, "CLQUIRKS_WORKAROUNDS": forced}
-    done = subprocess.run([example], env={**os.environ, **SHOW_RUSTICL, **settings}, capture_output=True, text=True)
+    done = run_on(driver, example, tmp_path, forced)
     assert done.stdout.startswith(f"workaround {workaround}:"), done.stderr
     assert done.stdout.endswith(f"which is {outcome}\n")
     assert done.returncode == (outcome == "WRONG")
+
+
+def test_the_example_builds_against_an_installed_clquirks(tmp_path):
+    prefix, build = tmp_path / "prefix", tmp_path / "build"
+    configure = ["-G", "Ninja", "-S", EXAMPLE, "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}"]
+    for arguments in (["--install", TREE, "--prefix", prefix], configure, ["--build", build]):
+        subprocess.run(["cmake", *arguments], check=True)
+    assert run_on(RUSTICL, build / "long-loop", tmp_path).stdout.endswith("which is right\n")

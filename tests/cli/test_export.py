@@ -11,7 +11,7 @@ import pytest
 from answers import FIXTURES, IDENTITIES, device, pocl, query, write_matrix
 from product import SOURCE, clquirks
 
-COMPILERS = {"c99": ["cc", "-std=c99"], "c++11": ["c++", "-std=c++11", "-xc++"]}
+COMPILERS = {"c99": ["cc", "-std=c99", "-O3"], "c++11": ["c++", "-std=c++11", "-O2", "-xc++"]}
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror"]
 
 # What header_client.c prints for each answer.
@@ -81,7 +81,7 @@ def assert_agreement(folder, data, language):
 
 def unmeasured_devices(chance):
     """Every identity, with figures on both sides of each rule, and the neighbours of some."""
-    records = [pocl("2.0"), pocl("6.0+debian", "Other"), pocl("3.1", emulated=True)]
+    records = [pocl("2.0"), pocl("4.0"), pocl("3.1", "Other"), pocl("6.0+debian", "Other"), pocl("3.1", emulated=True)]
     for i, row in enumerate(IDENTITIES):
         info = {name: chance.choice([0, 1, 32, 2**31]) for name in FIGURES if chance.random() < 0.9}
         info["CL_DEVICE_MAX_WORK_ITEM_SIZES"] = [1, chance.choice([1, 64]), 1]

@@ -27,7 +27,7 @@ namespace fs = std::filesystem;
 void print_note(const std::string& note) { fmt::print(stderr, "clquirks: {}\n", one_line(note)); }
 
 // The suite's own probes are always known, so an application's code compiles whatever the matrices hold.
-Knowledge read_knowledge(const DataChoice& data) {
+Knowledge read_knowledge(const DataChoice& data, const std::vector<Device>& asked = {}) {
   auto paths = data.matrices;
   if (paths.empty() || data.with_installed) {
     const fs::path installed = data_folder() / "matrices";
@@ -38,7 +38,7 @@ Knowledge read_knowledge(const DataChoice& data) {
     }
   }
   auto catalogue = std::async(std::launch::async, read_catalogue);
-  auto matrices = read_matrices(paths);
+  auto matrices = read_matrices(paths, asked);
   std::vector<Probe> probes;
   for (ProbeEntry& entry : catalogue.get()) {
     if (entry.role != Role::measurement) probes.push_back(std::move(entry.probe));
@@ -81,13 +81,14 @@ std::vector<Device> column_devices(const Knowledge& knowledge) {
   return devices;
 }
 
-std::vector<Device> chosen_devices(const QueryOptions& options, const Knowledge& knowledge) {
+std::vector<Device> chosen_devices(const QueryOptions& options, const Knowledge& knowledge,
+                                   const std::vector<Device>& dumped) {
   const auto& [drivers, texts] = options.devices;
   const auto matching = [&](std::vector<Device> devices) {
     std::erase_if(devices, [&](const Device& device) { return !options.devices.includes(device); });
     return devices;
   };
-  if (!options.dump.empty()) return matching(dumped_devices(options.dump));
+  if (!dumped.empty()) return matching(dumped);
   if (options.local || !drivers.empty()) return matching(local_devices(drivers));
 
   const bool columns_first = !options.data.matrices.empty();
@@ -113,10 +114,11 @@ std::set<const Probe*> chosen_probes(const Knowledge& knowledge, const std::vect
 }  // namespace
 
 ExitCode query_command(const QueryOptions& options) {
-  const Knowledge knowledge = read_knowledge(options.data);
+  const auto dumped = options.dump.empty() ? std::vector<Device>() : dumped_devices(options.dump);
+  const Knowledge knowledge = read_knowledge(options.data, dumped);
   const auto probes = chosen_probes(knowledge, options.patterns);
   std::vector<DeviceAnswers> devices;
-  for (const Device& device : chosen_devices(options, knowledge)) {
+  for (const Device& device : chosen_devices(options, knowledge, dumped)) {
     devices.push_back({device, knowledge.answers_for(device)});
     std::erase_if(devices.back().answers, [&](const Answer& answer) { return !probes.contains(answer.probe); });
   }

@@ -149,7 +149,7 @@ static inline void clquirks_read_release(const struct clquirks_strings* strings,
     clquirks_read_mali(strings->field[CLQUIRKS_FIELD_DEVICE_VERSION], release);
   } else if (scheme == CLQUIRKS_SCHEME_ADRENO) {
     const char* compiler = clquirks_find(driver, "E###.#*");
-    clquirks_read_dotted(*compiler ? compiler + 1 : "", release);
+    clquirks_read_dotted(clquirks_find(compiler, "#*"), release);
   } else if (scheme != CLQUIRKS_SCHEME_UNTOLD) {
     /* An excerpt may lack the driver's version, which some platforms repeat in their own. */
     const char* source = *driver ? driver : clquirks_find(platform, "pocl #*|Mesa #*|AMD-APP*|Oclgrind #*");
