@@ -221,30 +221,30 @@ PROBE({.id = "queues.map-updates-host-pointer",
   }
 }
 
-// Bindings rebuild their own objects from these answers.
+// Bindings rebuild their own objects from these answers. For a sub-buffer's host pointer, Intel's CPU runtime adds the
+// size in place of the origin.
 PROBE({.id = "queues.buffer-queries",
        .summary = "A buffer and its sub-buffer give their size, flags, host pointer, parent and offset",
        .spec = api_spec("clGetMemObjectInfo"),
        .rule = "The queries give what the buffer was made with. A sub-buffer inherits access flags and host pointer.",
-       .needs = {with_opencl(1, 2)}}) {
+       .needs = {with_opencl(1, 2)},
+       .workaround = "Work a host pointer out from CL_MEM_FLAGS, the parent's host pointer and CL_MEM_OFFSET."}) {
   const size_t origin = sub_buffer_alignment(gpu);
   static Octets memory;
   memory.resize(2 * origin);
   const cl_mem_flags access = CL_MEM_READ_ONLY | CL_MEM_HOST_WRITE_ONLY;
   const cl::Buffer parent(gpu.context, access | CL_MEM_USE_HOST_PTR, memory.size(), memory.data());
   const cl::Buffer child = sub_buffer_of(parent, origin, 8), copied = gpu.buffer<cl_int>({1});
-  CONTROL { expect_equal("CL_MEM_TYPE", parent.getInfo<CL_MEM_TYPE>(), CL_MEM_OBJECT_BUFFER); }
-  TRIGGER {
+  const auto answers = [&](const std::function<void*(const cl::Buffer&)>& pointer_of) {
     Cases cases;
     const auto equal = [&]<class T>(const std::string& name, const T& observed,
                                     const std::type_identity_t<T>& expected) {
       cases.check(name, [&] { expect_equal("the answer", observed, expected); });
     };
     const auto host_pointer = [&](const cl::Buffer& of) -> std::string {
-      const auto offset =
-          reinterpret_cast<uintptr_t>(of.getInfo<CL_MEM_HOST_PTR>()) - reinterpret_cast<uintptr_t>(memory.data());
+      const auto offset = reinterpret_cast<uintptr_t>(pointer_of(of)) - reinterpret_cast<uintptr_t>(memory.data());
       if (offset < memory.size()) return text("host_ptr + ", offset);
-      return of.getInfo<CL_MEM_HOST_PTR>() ? "another address" : "null";
+      return pointer_of(of) ? "another address" : "null";
     };
     equal("flags", parent.getInfo<CL_MEM_FLAGS>(), access | CL_MEM_USE_HOST_PTR);
     equal("offset", parent.getInfo<CL_MEM_OFFSET>(), 0);
@@ -256,6 +256,18 @@ PROBE({.id = "queues.buffer-queries",
     equal("sub-buffer's host pointer", host_pointer(child), text("host_ptr + ", origin));
     equal("sub-buffer names its parent", child.getInfo<CL_MEM_ASSOCIATED_MEMOBJECT>()() == parent(), true);
     cases.expect_all_held();
+  };
+  CONTROL { expect_equal("CL_MEM_TYPE", parent.getInfo<CL_MEM_TYPE>(), CL_MEM_OBJECT_BUFFER); }
+  TRIGGER {
+    answers([](const cl::Buffer& of) { return of.getInfo<CL_MEM_HOST_PTR>(); });
+  }
+  WORKAROUND {
+    answers([](const cl::Buffer& of) -> void* {
+      const cl::Memory above = of.getInfo<CL_MEM_ASSOCIATED_MEMOBJECT>();
+      const cl::Memory& whole = above() ? above : of;
+      if (!(whole.getInfo<CL_MEM_FLAGS>() & CL_MEM_USE_HOST_PTR)) return nullptr;
+      return static_cast<char*>(whole.getInfo<CL_MEM_HOST_PTR>()) + of.getInfo<CL_MEM_OFFSET>();
+    });
   }
 }
 

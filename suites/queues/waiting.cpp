@@ -1,4 +1,5 @@
 // Flushing and waiting: what makes commands start, which calls block, and what a wait costs.
+#include <filesystem>
 #include <fstream>
 
 #include "commands.hpp"
@@ -37,6 +38,10 @@ Glances watch_wait(const std::function<void()>& wait, UserGate* opened_when_enou
 void expect_sleep(const Glances& glances) {
   expect(glances.busy <= glances.taken * 3 / 4, "the waiting thread to sleep",
          text("it running at ", glances.busy, " of ", glances.taken, " glances"));
+}
+
+void with_own_processor(const Gpu& gpu) {
+  skip_unless(!(gpu.info<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU), "the device is the host's processor");
 }
 
 void poll_sleepily(const cl::Event& event) {
@@ -239,10 +244,10 @@ PROBE({.id = "queues.finish-sleeps",
        .spec = api_spec("clFinish"),
        .rule = "The call has to block; how it waits is left open.",
        .reports = {"https://github.com/openwall/john/pull/4944"},
+       .needs = {with_own_processor},
        .builds_on = {"build.trivial-kernel"},
        .workaround = "Flush, and sleep between polls of the last command's event.",
        .exclusive = true}) {
-  skip_unless(!(gpu.info<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU), "the device is the host's processor");
   const auto waits_for_long_kernel = [&](const std::function<void(const cl::Event&)>& wait) {
     const cl::Kernel kernel =
         gpu.kernel("kernel void k(global uint* x, uint n) { uint v = *x; while (n--) v = v * v + n; *x = v; }");
