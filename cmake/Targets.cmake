@@ -10,6 +10,11 @@ set(CMAKE_INSTALL_RPATH $ORIGIN/../lib/clquirks)
 set(CMAKE_BUILD_RPATH ${CMAKE_INSTALL_RPATH})
 set(CLQUIRKS_DATA_DIR ${PROJECT_BINARY_DIR}/share/clquirks)
 
+# The headers of the libraries cost more to compile than the project's own code, so a target's files are compiled
+# together. Names that are local to a file must therefore differ within a folder.
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 # A run's time is spent in drivers, so more optimisation than this only lengthens the build.
 set(CMAKE_CXX_FLAGS_RELEASE -O1)
 if(NOT CMAKE_BUILD_TYPE)

@@ -1,8 +1,13 @@
 add_subdirectory(harness)
 
 # Probes register themselves, so every object file has to reach the worker.
-file(GLOB probes CONFIGURE_DEPENDS build/*.cpp images/*.cpp limits/*.cpp queues/*.cpp simulation/*.cpp)
-add_library(clq_probes OBJECT ${probes})
+add_library(clq_probes OBJECT)
+set_target_properties(clq_probes PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(suite build images limits queues simulation)
+  file(GLOB probes CONFIGURE_DEPENDS ${suite}/*.cpp)
+  target_sources(clq_probes PRIVATE ${probes})
+  set_source_files_properties(${probes} PROPERTIES UNITY_GROUP ${suite})
+endforeach()
 target_link_libraries(clq_probes PUBLIC clq_harness clq_reference)
 
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS *.cl)

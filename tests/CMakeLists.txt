@@ -2,6 +2,7 @@ clq_apply_sanitizers()
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(clquirks-tests ${unit_sources})
+set_source_files_properties(unit/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 get_property(libraries GLOBAL PROPERTY CLQUIRKS_LIBRARIES)
 target_link_libraries(clquirks-tests PRIVATE ${libraries} clq_harness Catch2::Catch2)
 target_compile_definitions(clquirks-tests PRIVATE CLQUIRKS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -22,3 +23,4 @@ endforeach()
 # The tests build these against headers of their own. Here they get the warnings, and a compile command for the linter.
 add_library(header-users OBJECT fixtures/header_client.c ${PROJECT_SOURCE_DIR}/examples/long-loop/main.c)
 target_link_libraries(header-users PRIVATE clquirks::workarounds)
+set_target_properties(header-users PROPERTIES UNITY_BUILD OFF)

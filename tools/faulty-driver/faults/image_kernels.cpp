@@ -11,7 +11,7 @@ std::string unused_parameter(const std::string& type) { return type + R"(\s+(\w+
 
 // Calls of a built-in become `replacement`, in which its name still means the real one. PoCL's built-ins are macros
 // already, so the calls are renamed, in the options too.
-void redefine(const std::string& call, const std::string& replacement) {
+void redefine_call(const std::string& call, const std::string& replacement) {
   const auto renamed = [name = call.substr(0, call.find('('))](const std::string& text) {
     return replace_matches(text, R"(\b)" + name + R"(\b)", "faulty_" + name);
   };
@@ -46,9 +46,9 @@ FAULT("read-back-after-larger-launch-crashes") {
 
 // Integer reads of normalised channels return the bits of the floats, which are so large that a picture goes white.
 FAULT("integer-read-of-normalized-image-gives-float-bits") {
-  redefine("read_imageui(image, ...)",
-           "(get_image_channel_data_type(image) == CLK_UNORM_INT8 ? as_uint4(read_imagef(image, __VA_ARGS__)) "
-           ": read_imageui(image, __VA_ARGS__))");
+  redefine_call("read_imageui(image, ...)",
+                "(get_image_channel_data_type(image) == CLK_UNORM_INT8 ? as_uint4(read_imagef(image, __VA_ARGS__)) "
+                ": read_imageui(image, __VA_ARGS__))");
 }
 
 // As a texture unit does, which keeps eight bits of a coordinate's fraction.
@@ -67,21 +67,21 @@ FAULT("filter-weights-of-eight-bits") {
   });
 }
 
-FAULT("image-writes-are-dropped") { redefine("write_imagef(...)", "(void)0"); }
+FAULT("image-writes-are-dropped") { redefine_call("write_imagef(...)", "(void)0"); }
 
 FAULT("writes-to-volumes-and-arrays-land-on-first-pixel") {
-  redefine("write_imagef(image, place, colour)", "write_imagef(image, (place) * (sizeof(place) < 16), colour)");
+  redefine_call("write_imagef(image, place, colour)", "write_imagef(image, (place) * (sizeof(place) < 16), colour)");
 }
 
 FAULT("byte-writes-wrap-round") {
-  redefine(
+  redefine_call(
       "write_imageui(image, place, colour)",
       "write_imageui(image, place, (colour) & (get_image_channel_data_type(image) == CLK_UNSIGNED_INT8 ? 255 : ~0u))");
 }
 
 FAULT("reads-without-sampler-give-black") {
   prepend_to_source("#define FOURTH(a, b, c, d, ...) d\n#define BLACK(...) (float4)(0)");
-  redefine("read_imagef(...)", "FOURTH(__VA_ARGS__, read_imagef, BLACK, 0)(__VA_ARGS__)");
+  redefine_call("read_imagef(...)", "FOURTH(__VA_ARGS__, read_imagef, BLACK, 0)(__VA_ARGS__)");
 }
 
 FAULT("array-size-in-kernel-is-width") { replace_in_source("get_image_array_size", "get_image_width"); }
