@@ -1,4 +1,4 @@
-# Copy to .github/workflows/, and name your runners in the two places marked. docs/fleet.md tells more.
+# Copy to .github/workflows/, and name your runners in the two places marked. docs/ci.md tells more.
 name: OpenCL drivers
 
 on:

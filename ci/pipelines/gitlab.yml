@@ -1,4 +1,4 @@
-# Include from .gitlab-ci.yml, and name your runners in the two places marked. docs/fleet.md tells more.
+# Include from .gitlab-ci.yml, and name your runners in the two places marked. docs/ci.md tells more.
 stages: [build, run, merge, publish]
 
 build:

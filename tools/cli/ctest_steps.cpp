@@ -93,14 +93,15 @@ ExitCode run_batch(const Batch& batch) {
   if (session.targets.empty()) throw InputError(batch.device.text + " was listed when ctest started, and now is not");
 
   const Scratch scratch;
+  const auto baselines = baselines_of(session);
   const Plan plan{.probes = select(read_catalogue(), {.suites = {batch.suite}}),
                   .targets = session.targets,
                   .jobs = options.jobs,
-                  .reference = session.reference};
+                  .reference = session.reference,
+                  .foreseen = foreseen_findings(session.targets, baselines)};
   const Harvest harvest = sweep(plan, {scratch}, [](const Result&) {});
   if (harvest.interruption) throw Interrupted(*harvest.interruption);
   Matrix column{.devices = {session.targets.front().device}, .results = harvest.results};
-  const auto baselines = baselines_of(session);
   compare_with_baselines(column, baselines);
   files.write(batch, {.results = column.results,
                       .figures = harvest.figures,

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "host.hpp"
+#include "installation.hpp"
 #include "privacy.hpp"
 #include "probe_source.hpp"
 
@@ -49,6 +50,20 @@ std::vector<Baseline> chosen_baselines(const RunOptions& options) {
   auto baselines = read_baselines(*options.baseline);
   if (baselines.empty()) throw InputError("there is no baseline in " + options.baseline->string());
   return baselines;
+}
+
+Cells foreseen_findings(const std::vector<Target>& targets, std::vector<Baseline> baselines) {
+  const auto installed = data_folder() / "baselines";
+  if (baselines.empty() && std::filesystem::exists(installed)) baselines = read_baselines(installed);
+  Cells cells;
+  for (const auto& target : targets) {
+    const Baseline* baseline = baseline_for(target.device, baselines);
+    if (!baseline) continue;
+    for (const auto& [probe, expected] : baseline->probes) {
+      if (is_finding(expected.status)) cells.emplace(target.device.id, probe);
+    }
+  }
+  return cells;
 }
 
 Inventory chosen_devices(const RunOptions& options, const Supervision& supervision) {

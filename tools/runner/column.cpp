@@ -48,7 +48,7 @@ Column::Column(Target target, std::vector<ProbeEntry> setup, const Supervision& 
       method_(method),
       reference_(std::move(reference)) {}
 
-Result Column::examine(const ProbeEntry& entry, SharedWorker& shared) {
+Result Column::examine(const ProbeEntry& entry, SharedWorker* shared) {
   Result result;
   if (const auto why = obstacle()) {
     result = {.status = Status::blocked, .detail = *why};
@@ -100,13 +100,13 @@ Attempt Column::run_alone(const ProbeEntry& entry, const Job& job, const Driver&
 
 // An earlier probe may have spoilt a shared process, so only a lone run can accuse a driver. `lone` is left holding the
 // last one's worker.
-Result Column::settle(const ProbeEntry& entry, const Job& job, SharedWorker& shared, SharedWorker& lone) {
+Result Column::settle(const ProbeEntry& entry, const Job& job, SharedWorker* shared, SharedWorker& lone) {
   std::optional<Attempt> first;
-  if (!method_.isolate && method_.repeat == 1 && entry.role != Role::teardown) {
-    if (!shared) shared = std::make_unique<Worker>(target_.driver, supervision_, Patience::usual);
-    first = shared->run(job);
+  if (shared && !method_.isolate && method_.repeat == 1 && entry.role != Role::teardown) {
+    if (!*shared) *shared = std::make_unique<Worker>(target_.driver, supervision_, Patience::usual);
+    first = (*shared)->run(job);
     if (is_settled(first->status) || first->blocked_by_known_fault) return cell_of(*first);
-    if (!left_process_sound(first->status)) shared.reset();
+    if (!left_process_sound(first->status)) shared->reset();
   }
 
   std::vector<Attempt> lone_runs;
@@ -119,7 +119,7 @@ Result Column::settle(const ProbeEntry& entry, const Job& job, SharedWorker& sha
     if (const auto why = obstacle()) return {.status = Status::blocked, .detail = *why};
     if (first && first->status != lone_runs[0].status) {
       wanted = 3;
-      shared.reset();
+      shared->reset();
     }
   }
   Result result = cell_of(lone_runs);

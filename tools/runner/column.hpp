@@ -30,7 +30,8 @@ class Column {
 
   const Target& target() const { return target_; }
 
-  Result examine(const ProbeEntry& entry, SharedWorker& shared);
+  // With no shared worker, the probe runs alone from the start.
+  Result examine(const ProbeEntry& entry, SharedWorker* shared);
 
   std::vector<Figure> measure(const ProbeEntry& entry);
 
@@ -43,7 +44,7 @@ class Column {
  private:
   Job job_for(const ProbeEntry& entry, Task task) const;
   Attempt run_alone(const ProbeEntry& entry, const Job& job, const Driver& driver) const;
-  Result settle(const ProbeEntry& entry, const Job& job, SharedWorker& shared, SharedWorker& lone);
+  Result settle(const ProbeEntry& entry, const Job& job, SharedWorker* shared, SharedWorker& lone);
   void check_health(const ProbeEntry& last);
   void follow_up(const ProbeEntry& entry, Result& finding, Worker* survivor) const;
 

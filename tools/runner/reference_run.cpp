@@ -44,7 +44,9 @@ Reference compute_reference(const std::vector<ProbeEntry>& probes, const std::ve
   const auto folder = supervision.scratch.new_folder();
   std::vector<std::string> failed(workloads.size());
   std::atomic<size_t> next = 0;
-  for_each_index(jobs, jobs, [&](size_t) {
+  // PoCL takes a second to ready its compiler in each process, and spreads a launch over the cores by itself.
+  const size_t processes = (jobs + 3) / 4;
+  for_each_index(processes, processes, [&](size_t) {
     std::optional<Worker> worker;
     for (size_t i = next++; i < workloads.size(); i = next++) {
       if (!worker) worker.emplace(pocl->driver, supervision);

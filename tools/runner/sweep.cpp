@@ -115,9 +115,10 @@ class Sweep {
       return;
     }
     // What was blocked is tried again: the device may have come back.
-    const auto earlier = settled_.find({column.target().device.id, entry.probe.id});
+    const std::pair cell{column.target().device.id, entry.probe.id};
+    const auto earlier = settled_.find(cell);
     const bool is_new = earlier == settled_.end() || earlier->second.status == Status::blocked;
-    Result result = is_new ? column.examine(entry, shared) : earlier->second;
+    Result result = is_new ? column.examine(entry, plan_.foreseen.contains(cell) ? nullptr : &shared) : earlier->second;
     redactor_.clean(result);
     result.seconds = std::round(result.seconds * 1000) / 1000;
     column.remember(entry, result);

@@ -1,0 +1,30 @@
+"""The manual keeps up with the product."""
+
+import re
+
+import pytest
+
+from product import SOURCE, all_probes, clquirks
+
+PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").glob("*.md"))]
+
+
+def test_the_catalogue_is_current():
+    page = (SOURCE / "docs" / "catalogue.md").read_text()
+    assert page == clquirks("list", "--markdown").stdout, "clquirks list --markdown > docs/catalogue.md"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_and_probes_exist(page):
+    text = page.read_text()
+    files = re.findall(r"\]\((?!https?:)([^)#]+)", text)
+    assert [file for file in files if not (page.parent / file).exists()] == []
+    named = re.findall(r"`((?:build|images|queues|limits|simulation)\.[a-z0-9-]+)`", text)
+    assert set(named) - all_probes().keys() - {"simulation.speed"} == set()
+
+
+def test_every_option_is_described():
+    manual = "".join(page.read_text() for page in PAGES)
+    commands = re.findall(r"^  (\w+)  ", clquirks("--help").stdout, flags=re.M)
+    options = {option for command in commands for option in re.findall(r"--[a-z-]+", clquirks(command, "--help").stdout)}
+    assert len(commands) > 10 and [option for option in options if option not in manual] == []

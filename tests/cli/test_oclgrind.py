@@ -1,0 +1,41 @@
+"""A kernel with an invalid access or a race of its own would accuse healthy drivers."""
+
+import json
+import os
+import re
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from product import SOURCE, TREE, sample
+
+COMPLAINT = re.compile(r"^(Invalid (read|write)|.* data race|Work-group divergence|Index \(|Unaligned).*", flags=re.M)
+
+
+@pytest.fixture
+def complaints(tmp_path):
+    (library,) = Path("/usr/lib").glob("**/oclgrind/liboclgrind-rt-icd.so")
+    (tmp_path / "oclgrind.icd").write_text(f"{library}\n")
+    env = {**os.environ, "OCL_ICD_VENDORS": f"{tmp_path}/", "OCLGRIND_DATA_RACES": "1", "TMPDIR": str(tmp_path)}
+    env.pop("OCL_ICD_FILENAMES", None)
+
+    def of(probe):
+        done = subprocess.run([TREE / "bin" / "clquirks-worker", probe], env=env, capture_output=True, errors="replace")
+        return [found[0] for found in COMPLAINT.finditer(done.stderr)][:3]
+
+    return of
+
+
+def test_the_kernels_that_oclgrind_can_run_are_clean(complaints):
+    recorded = json.loads((SOURCE / "ci" / "baselines" / "oclgrind-21.10.json").read_text())["probes"]
+    ran = [id for id, cell in recorded.items() if cell["status"] in ("pass", "fail", "quirk")]
+    probes = sample([id for id in ran if id != "limits.global-offset-overflow"], 60)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        assert {probe: said for probe, said in zip(probes, pool.map(complaints, probes)) if said} == {}
+
+
+def test_a_race_is_noticed(complaints):
+    """Oclgrind runs this launch, which it should refuse, and all its items write one word."""
+    assert "data race" in complaints("limits.global-offset-overflow")[0]
