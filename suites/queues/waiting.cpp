@@ -276,8 +276,7 @@ PROBE({.id = "queues.user-event-wait-sleeps",
        .spec = api_spec("clWaitForEvents"),
        .rule = "The call has to block; how it waits is left open.",
        .needs = {with_opencl(1, 1)},
-       .workaround = "Sleep between polls of the event's status.",
-       .exclusive = true}) {
+       .workaround = "Sleep between polls of the event's status."}) {
   const auto waits = [&](const std::function<void(const cl::Event&)>& wait) {
     UserGate gate(gpu);
     expect_sleep(watch_wait([&] { wait(gate.event); }, &gate));

@@ -45,6 +45,10 @@ def test_every_probe_has_been_seen_to_give_a_finding():
     assert sorted(all_probes().keys() - seen) == []
 
 
+def test_the_recorded_matrices_list_every_probe():
+    assert all_probes().keys() == {probe["id"] for matrix in recorded_matrices() for probe in matrix["probes"]}, "ci/record"
+
+
 def test_every_workaround_has_been_seen_to_work():
     offered = {id for id, probe in all_probes().items() if probe["workaround"]}
     assert sorted(offered - proven_on_real_drivers() - shown_by_faults()) == []

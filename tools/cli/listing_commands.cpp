@@ -98,7 +98,7 @@ ExitCode explain_command(const ProbeId& id, bool as_program) {
     return ExitCode::done;
   }
   const Probe& probe = entry.probe;
-  const ProbeText& text = probe_texts().at(id);
+  const ProbeText& text = probe_text(id);
   fmt::print("{} ({}{})\n{}.\n", id.text, name_of(probe.kind), probe.risky ? ", risky" : "", probe.summary);
   if (!text.history.empty()) fmt::print("\nWhy\n  {}\n", text.history);
   fmt::print("\nSpecification\n  {}\n  {}\n", probe.rule, probe.spec);

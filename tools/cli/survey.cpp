@@ -22,7 +22,7 @@ std::vector<Probe> described_probes(const std::vector<ProbeEntry>& entries) {
   std::vector<Probe> probes;
   for (const auto& entry : entries) {
     if (entry.role == Role::measurement) continue;
-    probes.emplace_back(entry.probe).workaround_code = probe_texts().at(entry.probe.id).workaround;
+    probes.emplace_back(entry.probe).workaround_code = probe_text(entry.probe.id).workaround;
   }
   return probes;
 }

@@ -73,9 +73,10 @@ std::string file_name_for(const Device& device) {
   constexpr size_t max_name = 120;
   const DriverIdentity identity = identify(device);
   const bool says_release = contains_any_case(device.driver_version, identity.version.text);
-  const std::string name =
-      fmt::format("{} {} {} {}", device.emulated ? "emulated" : "", identity.family.text,
-                  says_release ? device.driver_version : identity.version.text, is_cpu(device) ? "" : identity.model);
+  const std::string release = says_release ? device.driver_version : identity.version.text;
+  const std::string family = contains_any_case(release, identity.family.text) ? "" : identity.family.text;
+  const std::string name = fmt::format("{} {} {} {}", device.emulated ? "emulated" : "", family, release,
+                                       is_cpu(device) ? "" : identity.model);
   return slug(name).substr(0, max_name) + ".json";
 }
 

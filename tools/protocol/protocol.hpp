@@ -57,6 +57,7 @@ struct Job {
   std::string reference_folder;
   bool large = false;
   std::vector<ProbeId> failed_controls;  // Of the probes that this one builds on, those known to have a finding.
+  std::vector<ProbeId> passed_controls;  // Those that have passed on this device, in whichever process.
 };
 
 // A job's end record. Without one, a job has not passed.

@@ -44,6 +44,7 @@ CLQ_DEFINE_JSON(Job) {
   field.required("reference_folder", value.reference_folder);
   field.required("large", value.large);
   field.required("failed_controls", value.failed_controls);
+  field.required("passed_controls", value.passed_controls);
 }
 
 CLQ_DEFINE_JSON(Outcome) {

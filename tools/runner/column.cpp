@@ -73,6 +73,7 @@ std::vector<Figure> Column::measure(const ProbeEntry& entry) {
 
 void Column::remember(const ProbeEntry& entry, const Result& result) {
   const std::scoped_lock lock(mutex_);
+  if (result.status == Status::pass) passed_.insert(entry.probe.id);
   if (is_settled(result.status) || result.flaky) return;
   if (is_finding(result.status)) failed_.insert(entry.probe.id);
   if (owns_setup(entry) && !obstacle_) obstacle_ = "the device is not usable; see " + entry.probe.id.text;
@@ -88,8 +89,10 @@ Job Column::job_for(const ProbeEntry& entry, Task task) const {
   if (entry.uses_reference) job.reference_folder = std::shared_future(reference_).get().folder;
   job.large = method_.large;
   const std::scoped_lock lock(mutex_);
-  std::copy_if(entry.builds_on.begin(), entry.builds_on.end(), std::back_inserter(job.failed_controls),
-               [&](const ProbeId& owner) { return failed_.contains(owner); });
+  for (const ProbeId& owner : entry.builds_on) {
+    if (failed_.contains(owner)) job.failed_controls.push_back(owner);
+    if (passed_.contains(owner)) job.passed_controls.push_back(owner);
+  }
   return job;
 }
 

@@ -56,7 +56,7 @@ class Column {
 
   mutable std::mutex mutex_;
   std::optional<std::string> obstacle_;
-  std::set<ProbeId> failed_;
+  std::set<ProbeId> failed_, passed_;
 };
 
 }  // namespace clq

@@ -14,12 +14,23 @@
 namespace clq {
 namespace {
 
-// Set-up first; then the probes that others build on, so that a known fault is not met again for each of those.
+// A GPU's driver makes contexts one at a time, and further threads only wait for each other.
+constexpr size_t most_threads_on_a_gpu = 10;
+
+// Set-up first, and last what waits for the reference. Probes come before those that build on them, so that a known
+// fault is not met again for each. The suites are dealt out evenly, since some load the compiler and others the
+// runtime.
 std::vector<ProbeEntry> in_running_order(std::vector<ProbeEntry> probes) {
   std::set<ProbeId> owners;
-  for (const auto& entry : probes) owners.insert(entry.builds_on.begin(), entry.builds_on.end());
+  std::map<Suite, double> sizes;
+  std::map<ProbeId, double> places;
+  for (const auto& entry : probes) {
+    owners.insert(entry.builds_on.begin(), entry.builds_on.end());
+    places[entry.probe.id] = sizes[entry.probe.suite]++;
+  }
   const auto rank = [&](const ProbeEntry& entry) {
-    return std::tuple(entry.role != Role::opening, entry.role != Role::setup, !owners.contains(entry.probe.id));
+    return std::tuple(entry.role != Role::opening, entry.role != Role::setup, entry.uses_reference,
+                      !owners.contains(entry.probe.id), places.at(entry.probe.id) / sizes.at(entry.probe.suite));
   };
   std::stable_sort(probes.begin(), probes.end(), [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
   return probes;
@@ -97,6 +108,7 @@ class Sweep {
     const std::scoped_lock lock(mutex_);
     Lane* quietest = nullptr;
     for (auto& lane : lanes_) {
+      if (lane.threads == most_threads_on_a_gpu && !is_cpu(lane.column.target().device)) continue;
       if (lane.begun < ordinary_.size() && (!quietest || lane.threads < quietest->threads)) quietest = &lane;
     }
     if (quietest) ++quietest->threads;

@@ -1,5 +1,8 @@
 #include "probe_source.hpp"
 
+#include <map>
+
+#include "errors.hpp"
 #include "sources.hpp"
 #include "text.hpp"
 
@@ -30,21 +33,20 @@ std::optional<ProbeCode> as_probe(const Definition& definition) {
                    definition.code.bracketed('{', declaration.text.size() + std::string_view("PROBE").size())};
 }
 
-const std::map<ProbeId, ProbeText>& probe_texts() {
-  static const auto texts = [] {
-    std::map<ProbeId, ProbeText> found;
-    for (const auto& [path, source] : embedded_sources()) {
-      if (!path.ends_with(".cpp")) continue;
-      for (const auto& definition : parse_source(source).definitions) {
-        const auto probe = as_probe(definition);
-        if (!probe) continue;
-        const std::string history(trim(replace_all("\n" + definition.comment, "\n//", "")));
-        found[probe->id] = {std::string(path), history, statements_of(probe->body), workaround_of(probe->body)};
-      }
+const ProbeText& probe_text(const ProbeId& id) {
+  static std::map<ProbeId, ProbeText> found;
+  for (const auto& [path, source] : embedded_sources()) {
+    if (found.contains(id)) break;
+    if (!path.ends_with(".cpp") || source.find(".id = \"" + id.text + '"') == source.npos) continue;
+    for (const auto& definition : parse_source(source).definitions) {
+      const auto probe = as_probe(definition);
+      if (!probe) continue;
+      const std::string history(trim(replace_all("\n" + definition.comment, "\n//", "")));
+      found[probe->id] = {std::string(path), history, statements_of(probe->body), workaround_of(probe->body)};
     }
-    return found;
-  }();
-  return texts;
+  }
+  if (!found.contains(id)) throw InputError("this version of clquirks has no probe " + id.text);
+  return found.at(id);
 }
 
 }  // namespace clq

@@ -1,7 +1,6 @@
 // What can be told from the probes' own source, which is built into the program.
 #pragma once
 
-#include <map>
 #include <string>
 
 #include "model.hpp"
@@ -15,7 +14,8 @@ struct ProbeText {
   std::string workaround;  // The statements of its WORKAROUND block.
 };
 
-const std::map<ProbeId, ProbeText>& probe_texts();
+// Throws InputError if there is no such probe.
+const ProbeText& probe_text(const ProbeId& id);
 
 // The probe as one C++ file that needs only OpenCL-CLHPP. Throws InputError if there is no such probe.
 std::string standalone_program(const ProbeId& id);

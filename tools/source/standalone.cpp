@@ -116,11 +116,9 @@ std::string kernel_files_named_in(const std::string& program) {
 }  // namespace
 
 std::string standalone_program(const ProbeId& id) {
-  const auto described = probe_texts().find(id);
-  if (described == probe_texts().end()) throw InputError("this version of clquirks has no probe " + id.text);
   std::set<std::string_view> seen;
   std::vector<Candidate> candidates;
-  gather(embedded_sources().find(described->second.file)->first, seen, candidates);
+  gather(embedded_sources().find(probe_text(id).file)->first, seen, candidates);
 
   const Candidate& own = *std::find_if(candidates.begin(), candidates.end(), [&](const Candidate& candidate) {
     const auto probe = as_probe(candidate.definition);

@@ -25,6 +25,17 @@ FAULT("strict-parser") {
   reject_source(R"(kernel void \w+\(\))", "error: a kernel needs a parameter");
 }
 
+// As a compiler does that works on a copy of the source in a folder of its own.
+FAULT("compiles-in-another-folder") {
+  wrap<&Api::clBuildProgram>([](auto& next, auto... arguments) {
+    const auto before = std::filesystem::current_path();
+    std::filesystem::current_path("/");
+    const cl_int code = next(arguments...);
+    std::filesystem::current_path(before);
+    return code;
+  });
+}
+
 FAULT("cl-std-ignored") { drop_options(R"(-cl-std=\S+)"); }
 
 FAULT("language-features-overstated") {

@@ -24,6 +24,10 @@ void refuse_images(cl_int code, Condition when) {
 
 }  // namespace
 
+FAULT("flat-images-have-depth-one") {
+  edit_answer<&Api::clGetImageInfo, size_t>(CL_IMAGE_DEPTH, [](size_t depth) { return std::max<size_t>(depth, 1); });
+}
+
 FAULT("half-formats-are-not-listed") {
   wrap<&Api::clGetSupportedImageFormats>(
       [](auto& next, auto context, auto flags, auto type, cl_uint room, cl_image_format* formats, cl_uint* count) {
