@@ -4,6 +4,9 @@ install(TARGETS clquirks-worker RUNTIME DESTINATION bin)
 install(TARGETS clquirks-faulty LIBRARY DESTINATION lib/clquirks)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/include ${PROJECT_BINARY_DIR}/share DESTINATION .
         PATTERN Testing EXCLUDE PATTERN clquirks-out EXCLUDE)
+# ctest refuses to start unless it can write its log there, and the tree may be read-only.
+file(CREATE_LINK /var/tmp ${PROJECT_BINARY_DIR}/ctest-logs SYMBOLIC)
+install(FILES ${PROJECT_BINARY_DIR}/ctest-logs DESTINATION share/clquirks/ctest/Testing RENAME Temporary)
 install(DIRECTORY docs DESTINATION share/doc/clquirks)
 install(PROGRAMS ci/fleet/run ci/fleet/merge DESTINATION share/clquirks/fleet)
 install(FILES README.md DESTINATION share/doc/clquirks)

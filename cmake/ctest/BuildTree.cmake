@@ -2,7 +2,7 @@
 # Where the checkout is still there, its baselines are the ones to judge by and to update.
 file(CONFIGURE OUTPUT Suites.cmake @ONLY CONTENT [[
 set(clq_baselines "@PROJECT_SOURCE_DIR@/ci/baselines")
-include("${CMAKE_CURRENT_LIST_DIR}/share/clquirks/ctest/Suites.cmake")
+include(share/clquirks/ctest/Suites.cmake)
 ]])
 file(CONFIGURE OUTPUT CTestCustom.cmake @ONLY CONTENT [[
 include("${CMAKE_CURRENT_LIST_DIR}/share/clquirks/ctest/CTestCustom.cmake")

@@ -1,7 +1,7 @@
 # Read by ctest as it starts. Makes a test for each probe and each device that is there now.
 # It finds everything from its own place, so the tree may be moved.
 cmake_policy(VERSION 3.20)
-get_filename_component(clq_data "${CMAKE_CURRENT_LIST_DIR}/.." ABSOLUTE)
+get_filename_component(clq_data "${CMAKE_CURRENT_LIST_FILE}/../.." ABSOLUTE)
 get_filename_component(clq "${clq_data}/../../bin/clquirks" ABSOLUTE)
 if(NOT EXISTS "${clq_baselines}")
   set(clq_baselines "${clq_data}/baselines")
@@ -26,7 +26,7 @@ add_test(clquirks.reference "${clq}" ctest reference)
 set_tests_properties(clquirks.reference PROPERTIES FIXTURES_SETUP clquirks.reference FIXTURES_REQUIRED clquirks
                                                    RESOURCE_LOCK clquirks.cpu TIMEOUT ${clq_no_timeout})
 
-string(REGEX MATCHALL "device [^\n]+" clq_devices "${clq_lines}")
+string(REGEX MATCHALL "\ndevice [^\n]+" clq_devices "\n${clq_lines}")
 foreach(line IN LISTS clq_devices)
   string(REGEX MATCH "device (.+) (.+)" line "${line}")
   set(device ${CMAKE_MATCH_1})

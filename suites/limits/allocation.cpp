@@ -136,20 +136,27 @@ PROBE({.id = "limits.fill-of-2-gib",
        .risky = true,
        .exclusive = true}) {
   constexpr cl_uint mark = 0x5eed5eed;
-  const cl_ulong bytes = part == Part::control ? 4096 : 2 * gibibyte;
-  skip_if_exhausted([&] {
-    const cl::Buffer large(gpu.context, CL_MEM_READ_WRITE, bytes);
-    if (part == Part::workaround) {
+  const auto expect_filled = [&](cl_ulong bytes, const std::function<void(const cl::Buffer&, cl_ulong)>& fill) {
+    skip_if_exhausted([&] {
+      const cl::Buffer large(gpu.context, CL_MEM_READ_WRITE, bytes);
+      fill(large, bytes);
+      const cl_ulong last = bytes / sizeof mark - 1;
+      for (const cl_ulong place : {cl_ulong{0}, last / 2, last}) {
+        expect_equal(text("element ", place), element_of(gpu, large, place), mark);
+      }
+    });
+  };
+  const auto by_command = [&](const cl::Buffer& large, cl_ulong bytes) {
+    gpu.queue.enqueueFillBuffer(large, cl_uint4{{mark, mark, mark, mark}}, 0, bytes);
+  };
+  CONTROL { expect_filled(4096, by_command); }
+  TRIGGER { expect_filled(2 * gibibyte, by_command); }
+  WORKAROUND {
+    expect_filled(2 * gibibyte, [&](const cl::Buffer& large, cl_ulong bytes) {
       const auto fill = gpu.kernel("kernel void k(global uint16* out, uint mark) { out[get_global_id(0)] = mark; }");
       gpu.launch(fill, bytes / sizeof(cl_uint16), cl::NullRange, large, mark);
-    } else {
-      gpu.queue.enqueueFillBuffer(large, cl_uint4{{mark, mark, mark, mark}}, 0, bytes);
-    }
-    const cl_ulong last = bytes / sizeof mark - 1;
-    for (const cl_ulong place : {cl_ulong{0}, last / 2, last}) {
-      expect_equal(text("element ", place), element_of(gpu, large, place), mark);
-    }
-  });
+    });
+  }
 }
 
 }  // namespace clq

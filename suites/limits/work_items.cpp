@@ -119,21 +119,23 @@ PROBE({.id = "limits.ids-above-2-31",
        .workaround = "Launch without an offset, and add a ulong argument to the id."}) {
   auto kernel = shared_kernel(
       gpu, "kernel void k(global ulong* ids, ulong base) { ids[get_group_id(0) % 2] = base + get_global_id(0); }");
-  const auto expect_ids_from = [&](cl_ulong first) {
+  const auto expect_ids_from = [&](cl_ulong first, bool by_offset) {
     const cl::Buffer ids = gpu.buffer<cl_ulong>({0, 0});
-    const bool by_offset = part != Part::workaround;
     kernel.setArg(0, ids), kernel.setArg(1, by_offset ? 0 : first);
     gpu.queue.enqueueNDRangeKernel(kernel, by_offset ? cl::NDRange(first) : cl::NullRange, 2, 1);
     expect_values("ids", gpu.read<cl_ulong>(ids), {first, first + 1});
   };
-  CONTROL { expect_ids_from(1 << 20); }
-  if (part == Part::control) return;
-  Cases cases;
-  for (const cl_uint bits : {31, 32, 40}) {
-    if (bits >= std::min<cl_uint>(gpu.info<cl_uint>(CL_DEVICE_ADDRESS_BITS), 8 * sizeof(size_t))) continue;
-    cases.check(text("across 2^", bits), [&] { expect_ids_from((cl_ulong{1} << bits) - 1); });
-  }
-  cases.expect_all_held();
+  const auto expect_high_ids = [&](bool by_offset) {
+    Cases cases;
+    for (const cl_uint bits : {31, 32, 40}) {
+      if (bits >= std::min<cl_uint>(gpu.info<cl_uint>(CL_DEVICE_ADDRESS_BITS), 8 * sizeof(size_t))) continue;
+      cases.check(text("across 2^", bits), [&] { expect_ids_from((cl_ulong{1} << bits) - 1, by_offset); });
+    }
+    cases.expect_all_held();
+  };
+  CONTROL { expect_ids_from(1 << 20, true); }
+  TRIGGER { expect_high_ids(true); }
+  WORKAROUND { expect_high_ids(/*by_offset=*/false); }
 }
 
 // Asked only of a device that can hold a byte for each item, which is when programs meet such ranges. Intel's CPU
@@ -175,16 +177,18 @@ PROBE({.id = "limits.linear-ids",
        .needs = {with_opencl(2, 0), with_groups_of(6)},
        .builds_on = {"limits.global-offsets"},
        .workaround = "Compute them from the ids, the offsets and the sizes."}) {
-  if (part == Part::control) return;
-  auto kernel = shared_kernel(gpu, kernel_file("limits/linear_ids.cl"),
-                              language_after_1_2(gpu) + (part == Part::workaround ? " -DBY_HAND" : ""));
-  skip_unless(gpu.group_limit(kernel) >= 6 && item_limits(gpu)[2] >= 3, "the kernel has no groups of 2x1x3");
-  const cl::Buffer out = gpu.buffer(std::vector<cl_uint>(2 * 4 * 5 * 6));
-  kernel.setArg(0, out);
-  gpu.queue.enqueueNDRangeKernel(kernel, {9, 8, 7}, {4, 5, 6}, {2, 1, 3});
-  std::vector<cl_uint> due;
-  for (cl_uint item = 0; item < 4 * 5 * 6; ++item) due.insert(due.end(), {item, item / 20 % 3 * 2 + item % 2});
-  expect_values("the global and local ids", gpu.read<cl_uint>(out), due);
+  const auto expect_linear_ids = [&](const std::string& options) {
+    auto kernel = shared_kernel(gpu, kernel_file("limits/linear_ids.cl"), language_after_1_2(gpu) + options);
+    skip_unless(gpu.group_limit(kernel) >= 6 && item_limits(gpu)[2] >= 3, "the kernel has no groups of 2x1x3");
+    const cl::Buffer out = gpu.buffer(std::vector<cl_uint>(2 * 4 * 5 * 6));
+    kernel.setArg(0, out);
+    gpu.queue.enqueueNDRangeKernel(kernel, {9, 8, 7}, {4, 5, 6}, {2, 1, 3});
+    std::vector<cl_uint> due;
+    for (cl_uint item = 0; item < 4 * 5 * 6; ++item) due.insert(due.end(), {item, item / 20 % 3 * 2 + item % 2});
+    expect_values("the global and local ids", gpu.read<cl_uint>(out), due);
+  };
+  TRIGGER { expect_linear_ids(""); }
+  WORKAROUND { expect_linear_ids(" -DBY_HAND"); }
 }
 
 // The last group is the short one, and only get_enqueued_local_size still gives the size that was asked for.

@@ -51,7 +51,7 @@ def test_it_holds_the_data_and_no_path_of_the_checkout(prefix):
 
 def test_ctest_runs_in_the_tree_when_it_is_read_only(prefix):
     copy, temporary = prefix.with_name("read only"), prefix.with_name("temporary")
-    shutil.copytree(prefix, copy)
+    shutil.copytree(prefix, copy, symlinks=True)
     temporary.mkdir()
     temporary.chmod(0o777)
     call("chmod", "-R", "a-w", copy)

@@ -16,7 +16,7 @@ def test_the_catalogue_is_current():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_and_probes_exist(page):
-    text = page.read_text()
+    text = re.sub(r"```.*?```", "", page.read_text(), flags=re.S)
     files = re.findall(r"\]\((?!https?:)([^)#]+)", text)
     assert [file for file in files if not (page.parent / file).exists()] == []
     named = re.findall(r"`((?:build|images|queues|limits|simulation)\.[a-z0-9-]+)`", text)

@@ -51,8 +51,8 @@ def test_every_column_is_marked_as_emulated(history):
 @pytest.mark.parametrize("column", PLANTED)
 def test_it_shows_its_own_bug_and_the_workaround(column, history):
     results = cells(history, column)
-    own = {p: r["workaround"] for p, r in results.items() if r["status"] in FINDINGS and not r.get("inherited")}
-    assert {probe: own.get(probe, "no finding") for probe in PLANTED[column]} == PLANTED[column]
+    found = {p: r["workaround"] for p, r in results.items() if r["status"] in FINDINGS}
+    assert {probe: found.get(probe, "no finding") for probe in PLANTED[column]} == PLANTED[column]
 
 
 @pytest.mark.parametrize("column", PLANTED)

@@ -24,8 +24,9 @@ def devices(*arguments, **options):
 
 
 def test_a_run_writes_four_files_and_ends_with_findings_and_workarounds(faulty, tmp_path):
-    drivers = ["--driver", POCL, "--driver", faulty("allocation-limit-not-enforced")]
-    printed = clquirks("run", *drivers, "--probe", QUICK, "--label", "lab 1", "--out", tmp_path / "out").stdout
+    drivers = ["--driver", POCL, "--driver", faulty("allocation-limit-not-enforced", "claims-big-endian")]
+    chosen = probe_flags(QUICK, "limits.byte-order")
+    printed = clquirks("run", *drivers, *chosen, "--label", "lab 1", "--out", tmp_path / "out").stdout
     assert sorted(os.listdir(tmp_path / "out")) == sorted(OUTPUT_FILES)
     assert "expected CL_INVALID_BUFFER_SIZE" in printed and "workaround works" in printed and "[emulated]" in printed
     assert str(tmp_path / "out" / "matrix.html") in printed and "\r" not in printed
@@ -34,7 +35,7 @@ def test_a_run_writes_four_files_and_ends_with_findings_and_workarounds(faulty, 
     matrix = json.loads(text)
     jsonschema.validate(matrix, json.loads((SOURCE / "docs" / "matrix.schema.json").read_text()))
     assert matrix["runs"][0]["label"] == "lab 1"
-    assert statuses(matrix, "emulated") == {QUICK: "fail", **dict.fromkeys(SETUP, "pass")}
+    assert statuses(matrix, "emulated") == {QUICK: "fail", "limits.byte-order": "fail", **dict.fromkeys(SETUP, "pass")}
     for private in (str(tmp_path), f"{Path.home()}/", f'"{socket.gethostname()}"', f'"{getpass.getuser()}"'):
         assert private not in text
 

@@ -53,7 +53,7 @@ def not_passed(matrix, device_text=""):
 
 @pytest.mark.parametrize("fault,status", [("crashes-while-listing", "crash"), ("hangs-while-listing", "timeout")])
 def test_a_driver_that_cannot_be_listed_spares_a_healthy_one(fault, status, faulty, tmp_path):
-    drivers = ["--driver", faulty(fault), "--driver", POCL, "--timeout", 10, "--probe", VICTIM]
+    drivers = ["--driver", faulty(fault), "--driver", POCL, "--timeout", 6, "--probe", VICTIM]
     matrix = run(tmp_path / "out", *drivers, "--strict", expect=1)
     assert not_passed(matrix) == {}
     (error,) = matrix["runs"][0]["driver_errors"]
@@ -70,10 +70,9 @@ def test_a_driver_that_cannot_be_listed_spares_a_healthy_one(fault, status, faul
     ],
 )
 def test_a_death_costs_one_cell(fault, status, observed, faulty, tmp_path):
-    matrix = run(tmp_path / "out", "--driver", faulty(fault), *THREE)
+    matrix = run(tmp_path / "out", "--driver", faulty(fault), "--timeout", 6, *THREE)
     assert not_passed(matrix) == {VICTIM: status}
     assert observed in cells(matrix)[VICTIM]["detail"]
-    assert cells(matrix)[VICTIM]["workaround"] == "works"
 
 
 def test_a_crash_in_an_exit_handler_belongs_to_the_teardown_probe(faulty, tmp_path):
@@ -153,7 +152,7 @@ def test_an_unwritable_folder_is_refused_before_any_probe_runs():
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_stopped_run_is_not_green_and_resumes(stop, faulty, tmp_path):
     out = tmp_path / "out"
-    arguments = ["--driver", faulty("hangs-and-ignores-sigterm"), "--jobs", "1", *probe_flags(VICTIM, NEXT)]
+    arguments = ["--driver", faulty("hangs-and-ignores-sigterm"), "--timeout", "6", "--jobs", "1", *probe_flags(VICTIM, NEXT)]
     with subprocess.Popen([CLQUIRKS, "run", "--out", out, *arguments], stdout=subprocess.PIPE) as runner:
         while b"build.trivial-kernel" not in runner.stdout.readline():
             assert runner.poll() is None

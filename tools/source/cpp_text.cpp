@@ -88,6 +88,8 @@ Code Code::bracketed(char open, size_t from) const {
 }
 
 std::string folded(const Code& code, Setting setting) {
+  if (code.bare.starts_with('#') || code.bare.find("\n#") != nowhere)
+    return code.text;  // The preprocessor reads by line.
   std::vector<Code> lines;
   const auto join_from = [&](std::vector<Code>::iterator first) {
     const auto has_comment = [](const Code& line) { return trim(line.text).size() != trim(line.bare).size(); };

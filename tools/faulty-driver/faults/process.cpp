@@ -102,7 +102,8 @@ FAULT("listed-against-bus-order") {
                                           [](const std::string& listed) { return listed + " cl_khr_pci_bus_info"; });
   wrap<&Api::clGetDeviceInfo>([](auto& next, cl_device_id device, cl_device_info query, auto... answer) {
     std::array<cl_device_id, 2> listed{};
-    real().clGetDeviceIDs(nullptr, CL_DEVICE_TYPE_ALL, listed.size(), listed.data(), nullptr);
+    auto* platform = ask<cl_platform_id>(real().clGetDeviceInfo, device, CL_DEVICE_PLATFORM);
+    real().clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, listed.size(), listed.data(), nullptr);
     const cl_uint bus = device == listed[0] ? 2 : 1;
     if (query == CL_DEVICE_PCI_BUS_INFO_KHR) return reply(bytes_of(std::array<cl_uint, 4>{0, bus}), answer...);
     return query == CL_DEVICE_MAX_CLOCK_FREQUENCY ? reply(bytes_of(bus), answer...) : next(device, query, answer...);

@@ -74,6 +74,13 @@ void limit_arithmetic(const OldDevice& device) {
 void limit_launches(const OldDevice& device) {
   // PoCL then claims and enforces the limit itself, and keeps to it where it chooses a local size.
   setenv("POCL_MAX_WORK_GROUP_SIZE", std::to_string(device.group_size).c_str(), 1);
+  if (device.group_size == 1) {
+    // PoCL's own choice of a local size asserts under this limit.
+    static constexpr std::array<size_t, 3> ones{1, 1, 1};
+    edit_arguments<&Api::clEnqueueNDRangeKernel>([](auto, auto, auto, auto, auto, const size_t*& local, auto...) {
+      if (!local) local = ones.data();
+    });
+  }
   claim(CL_DEVICE_MAX_WORK_ITEM_SIZES, device.item_sizes);
   refuse<&Api::clEnqueueNDRangeKernel>(CL_INVALID_WORK_ITEM_SIZE,
                                        [=](auto, auto, cl_uint dimensions, auto, auto, const size_t* local, auto...) {

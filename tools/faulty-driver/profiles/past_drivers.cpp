@@ -42,8 +42,8 @@ FAULT("past-nvidia-260.19") {
 
 // The thread names neither the card nor the driver's release.
 FAULT("past-nvidia-sm11") {
+  plant("empty-ptx-entry");  // First, so that a failed build's binary is not dressed up again.
   play(nvidia("sm_11 GPU", "unknown"));
-  plant("empty-ptx-entry");
   plant("const-sampler-loses-modes");
   plant("integer-read-of-normalized-image-gives-float-bits");
   plant("read-back-after-larger-launch-crashes");
