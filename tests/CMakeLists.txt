@@ -24,3 +24,7 @@ endforeach()
 add_library(header-users OBJECT fixtures/header_client.c ${PROJECT_SOURCE_DIR}/examples/long-loop/main.c)
 target_link_libraries(header-users PRIVATE clquirks::workarounds)
 set_target_properties(header-users PROPERTIES UNITY_BUILD OFF)
+
+# Likewise for the fuzzer, which is linked by hand.
+add_library(dump-fuzzer OBJECT fuzz/dump_fuzzer.cpp)
+target_link_libraries(dump-fuzzer PRIVATE clq_clinfo clq_identity clq_support)

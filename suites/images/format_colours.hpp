@@ -41,6 +41,7 @@ inline bool is_integer(Number number) { return number == Number::signed_integer 
 // Components as kernels and fills take them: the bits of a float, or of an integer.
 inline std::vector<cl_uint> words_of(Number number, const std::vector<double>& components) {
   std::vector<cl_uint> words;
+  words.reserve(components.size());
   for (const double x : components) words.push_back(is_integer(number) ? cl_long(x) : std::bit_cast<cl_uint>(float(x)));
   return words;
 }

@@ -14,7 +14,7 @@ import pytest
 from product import CLQUIRKS, OUTPUT_FILES, POCL, cells, clquirks, probe_flags, read_matrix, run, statuses
 
 # The faults here are set off by this probe's request, and the next two run after it.
-VICTIM, NEXT, LAST = "limits.allocation-above-maximum", "limits.byte-order", "simulation.vector-doubling"
+VICTIM, NEXT, LAST = "limits.allocation-above-maximum", "limits.byte-order", "limits.many-work-groups"
 THREE = ["--jobs", "1", *probe_flags(VICTIM, NEXT, LAST)]
 
 
@@ -107,9 +107,9 @@ def test_the_probe_after_one_that_corrupts_the_process_is_not_accused(faulty, tm
 
 
 def test_a_device_that_dies_blocks_the_rest_without_running_it(faulty, tmp_path):
-    chosen = ["--jobs", 1, "--timeout", 6, *probe_flags(VICTIM, NEXT, "simulation.vector-*")]
+    chosen = ["--jobs", 1, "--timeout", 6, *probe_flags(VICTIM, NEXT, "limits.many-*")]
     results = cells(run(tmp_path / "out", "--driver", faulty("dies-for-good"), *chosen, expect=3))
-    rest = [result for probe, result in results.items() if probe == NEXT or probe.startswith("simulation.")]
+    rest = [result for probe, result in results.items() if probe == NEXT or probe.startswith("limits.many-")]
     assert results[VICTIM]["status"] == "pass"
     assert len(rest) > 2 and {result["status"] for result in rest} == {"blocked"}
     assert all("stopped working" in result["detail"] and result["seconds"] == 0 for result in rest)

@@ -79,6 +79,7 @@ std::string diff_text(const Diff& diff, const std::vector<std::string>& alerts) 
   for (const std::string& alert : alerts) text += fmt::format("Warning: {}\n", alert);
 
   std::vector<std::string> counts;
+  counts.reserve(all_changes.size());
   for (const Change change : all_changes) counts.push_back(fmt::format("{} {}", diff.count(change), words_for(change)));
   if (!diff.gone_devices.empty()) counts.push_back(counted(diff.gone_devices.size(), "device") + " gone");
   if (!diff.broken_drivers.empty()) counts.push_back(counted(diff.broken_drivers.size(), "driver") + " broken");

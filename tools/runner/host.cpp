@@ -16,7 +16,7 @@ namespace {
 std::string operating_system() {
   uv_utsname_t system{};
   uv_os_uname(&system);
-  const std::string kernel = fmt::format("{} {} {}", system.sysname, system.release, system.machine);
+  std::string kernel = fmt::format("{} {} {}", system.sysname, system.release, system.machine);
   constexpr std::string_view key = "PRETTY_NAME=";
   std::ifstream release("/etc/os-release");
   for (std::string line; std::getline(release, line);) {
