@@ -1,4 +1,5 @@
 // Callbacks on events, and on the destruction of buffers and contexts.
+#include <atomic>
 #include <deque>
 
 #include "commands.hpp"

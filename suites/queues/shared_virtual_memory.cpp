@@ -1,4 +1,5 @@
 // Shared virtual memory: allocation, its commands, and kernels that use it.
+#include <atomic>
 #include <cstring>
 
 #include "commands.hpp"

@@ -95,19 +95,23 @@ PROBE({.id = "simulation.rounding-to-whole-numbers",
   }
 }
 
-// Shader languages define these as x - y * trunc(x / y), which is noise once the quotient has too many digits.
+static Exact quotient_of_zero_sample(const LaneType&, size_t i, int operand, cl_ulong) {
+  return operand == 0 ? 1 + i % 3 : 8;
+}
+
+// Shader languages define these as x - y * trunc(x / y), which is noise once the quotient has too many digits. On a
+// processor with AVX-512, PoCL does not return for some operands.
 PROBE({.id = "simulation.remainders",
        .summary = "fmod and remainder are exact, however large the quotient",
        .spec = c_spec("relative-error-as-ulps"),
        .rule = "Both have an error of 0 ulp, and a zero result has the sign of the dividend.",
-       .builds_on = {"simulation.vector-types"}}) {
-  TRIGGER {
-    expect_formulas(gpu,
-                    for_types(real_lane_types(gpu), affordable_widths(gpu),
-                              {{"fmod(x, y)", [](auto& a) { return std::fmod(a.x, a.y); }},
-                               {"remainder(x, y)", [](auto& a) { return std::remainder(a.x, a.y); }}}),
-                    real_sample);
-  }
+       .builds_on = {"simulation.vector-types"},
+       .symptom = Symptom::hang}) {
+  const auto formulas = for_types(real_lane_types(gpu), affordable_widths(gpu),
+                                  {{"fmod(x, y)", [](auto& a) { return std::fmod(a.x, a.y); }},
+                                   {"remainder(x, y)", [](auto& a) { return std::remainder(a.x, a.y); }}});
+  CONTROL { expect_formulas(gpu, formulas, quotient_of_zero_sample); }
+  TRIGGER { expect_formulas(gpu, formulas, real_sample); }
 }
 
 static Exact either_if_zeros(const Lane& a, Exact result) { return a.x == 0 && a.y == 0 ? either_zero : result; }
@@ -233,15 +237,14 @@ PROBE({.id = "simulation.remainder-with-quotient",
        .spec = c_spec("table-builtin-math"),
        .rule = "It stores the low seven bits of the rounded quotient with that quotient's sign, or 0 where the result "
                "is NaN.",
-       .builds_on = {"simulation.vector-types", "simulation.vector-load-store"}}) {
-  TRIGGER {
-    expect_formulas(
-        gpu,
-        for_types(real_lane_types(gpu), affordable_widths(gpu),
-                  {{"int# n; results[i] = remquo(x, y, &n);", [](auto& a) { return std::remainder(a.x, a.y); }},
-                   {"int# n; remquo(x, y, &n); results[i] = convert_@#(n % 128);", low_quotient_bits}}),
-        real_sample);
-  }
+       .builds_on = {"simulation.vector-types", "simulation.vector-load-store"},
+       .symptom = Symptom::hang}) {
+  const auto formulas =
+      for_types(real_lane_types(gpu), affordable_widths(gpu),
+                {{"int# n; results[i] = remquo(x, y, &n);", [](auto& a) { return std::remainder(a.x, a.y); }},
+                 {"int# n; remquo(x, y, &n); results[i] = convert_@#(n % 128);", low_quotient_bits}});
+  CONTROL { expect_formulas(gpu, formulas, quotient_of_zero_sample); }
+  TRIGGER { expect_formulas(gpu, formulas, real_sample); }
 }
 
 static std::vector<LaneType> types_with_denormals(const Gpu& gpu) {

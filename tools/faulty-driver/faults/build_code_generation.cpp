@@ -4,8 +4,7 @@
 namespace faulty {
 
 FAULT("optimiser-breaks-control-flow") {
-  prepend_to_source(
-      "#ifndef UNOPTIMISED\n#undef barrier\n#define barrier(fence) (void)0\n#define continue break\n#endif");
+  prepend_to_source("#ifndef UNOPTIMISED\n#define break return\n#define continue return\n#endif");
   edit_options(
       [](const std::string& options) { return replace_matches(options, "-cl-opt-disable", "$& -D UNOPTIMISED"); });
 }

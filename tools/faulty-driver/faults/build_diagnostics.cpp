@@ -73,7 +73,8 @@ std::string claimed_macros(cl_context context) {
   if (!ask<cl_bool>(claimed, device, CL_DEVICE_IMAGE_SUPPORT)) lines += "#undef __IMAGE_SUPPORT__\n";
   if (!ask<cl_bool>(claimed, device, CL_DEVICE_ENDIAN_LITTLE)) lines += "#undef __ENDIAN_LITTLE__\n";
   const std::string listed = ask_text(claimed, device, CL_DEVICE_EXTENSIONS) + " ";
-  std::istringstream present(ask_text(real().clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS));
+  // PoCL defines one macro for a feature that is core to its own version, and so not in its list.
+  std::istringstream present(ask_text(real().clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS) + " cl_khr_depth_images");
   for (std::string name; present >> name;) {
     if (listed.find(name + " ") == std::string::npos) lines += "#undef " + name + "\n";
   }

@@ -16,8 +16,10 @@ void redefine_call(const std::string& call, const std::string& replacement) {
     return replace_matches(text, R"(\b)" + name + R"(\b)", "faulty_" + name);
   };
   edit_options(renamed);
-  edit_source(
-      [=](const std::string& source) { return "#define faulty_" + call + " " + replacement + "\n" + renamed(source); });
+  edit_source([=](const std::string& source) {
+    if (source.find("image") == std::string::npos) return source;
+    return "#define faulty_" + call + " " + replacement + "\n" + renamed(source);
+  });
 }
 
 }  // namespace

@@ -65,7 +65,7 @@ FAULT("past-nvidia-295.20") {
 // It had no fault but its size.
 FAULT("past-apple-geforce-9400m") {
   OldDevice device = apple("NVIDIA", "GeForce 9400M");
-  device.platform_version = "OpenCL 1.0";
+  device.platform_version = "OpenCL 1.0 ";
   device.driver_version = "CLH 1.0";
   play(device);
   claim<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS, 2);
