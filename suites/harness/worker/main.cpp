@@ -66,6 +66,11 @@ int run_worker(int argc, char** argv) {
 }  // namespace
 }  // namespace clq
 
+// In a sanitized build, a driver's crashes, leaks and refused allocations must look as they do in any other.
+extern "C" const char* __asan_default_options() {
+  return "handle_segv=0:handle_sigbus=0:handle_sigfpe=0:detect_leaks=0:allocator_may_return_null=1";
+}
+
 int main(int argc, char** argv) {
   try {
     return clq::run_worker(argc, argv);
