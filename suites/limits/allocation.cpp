@@ -98,6 +98,7 @@ PROBE({.id = "limits.large-matrix",
   TRIGGER {
     note(text("the limit is ", allocation_limit(gpu), " bytes"));
     expect_ends_usable(gpu, rows * row_bytes);
+    expect(allocation_limit(gpu) >= rows * row_bytes, "a limit that allows it", "a buffer that was let past the limit");
   }
   WORKAROUND {
     const cl_ulong band = std::max<cl_ulong>(1, allocation_limit(gpu) / row_bytes);

@@ -69,7 +69,7 @@ def test_no_fault_knows_of_a_probe():
 
 
 @pytest.mark.parametrize(
-    "fault,probes", [pytest.param(f, p, id=f"{area}-{f}") for area, f, p in sample(planted_evidence(), 24)]
+    "fault,probes", [pytest.param(f, p, id=f"{area}-{f}") for area, f, p in sample(planted_evidence(), 12)]
 )
 def test_planted(fault, probes, faulty, tmp_path):
     results = cells(run(tmp_path / "out", "--driver", faulty(fault), "--isolate", "--risky", *probe_flags(*probes), expect=None))

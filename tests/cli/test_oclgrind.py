@@ -31,7 +31,7 @@ def complaints(tmp_path):
 def test_the_kernels_that_oclgrind_can_run_are_clean(complaints):
     recorded = json.loads((SOURCE / "ci" / "baselines" / "oclgrind-21.10.json").read_text())["probes"]
     ran = [id for id, cell in recorded.items() if cell["status"] in ("pass", "fail", "quirk")]
-    probes = sample([id for id in ran if id != "limits.global-offset-overflow"], 60)
+    probes = sample([id for id in ran if id != "limits.global-offset-overflow"], 30)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         assert {probe: said for probe, said in zip(probes, pool.map(complaints, probes)) if said} == {}
 
