@@ -81,6 +81,7 @@ def test_a_crash_in_an_exit_handler_belongs_to_the_teardown_probe(faulty, tmp_pa
     assert "expected a clean exit, observed SIGSEGV" in cells(matrix)["queues.release-at-exit"]["detail"]
 
 
+@pytest.mark.skipif(b"__asan_init" in CLQUIRKS.read_bytes(), reason="ASan alone takes more memory than the limit")
 def test_a_flood_of_output_is_not_kept(faulty, tmp_path):
     command = [CLQUIRKS, "run", "--driver", faulty("floods-output"), "--probe", VICTIM, "--out", tmp_path / "out"]
     peaks = []
