@@ -1,14 +1,12 @@
 """Makes the four output files from matrices, and reads them as their users' programs do."""
 
-import shutil
 import subprocess
 import xml.etree.ElementTree as ElementTree
 from html.parser import HTMLParser
 
-import pytest
 
 import made_up
-from product import FULL, SOURCE, clquirks
+from product import SOURCE, clquirks
 
 NAMES = ["junit.xml", "matrix.html", "matrix.json", "matrix.md"]
 FORMAT_1 = SOURCE / "tests" / "fixtures" / "format-1"
@@ -57,8 +55,6 @@ class Tags(HTMLParser):
 
 
 def as_github_shows(markdown_file):
-    if not shutil.which("cmark-gfm") and not FULL:
-        pytest.skip("cmark-gfm is not installed")
     extensions = [word for name in ("table", "autolink", "strikethrough") for word in ("-e", name)]
     command = ["cmark-gfm", "--unsafe", *extensions, markdown_file]
     return Tags(subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout)
