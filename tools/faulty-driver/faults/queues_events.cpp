@@ -34,6 +34,10 @@ void at_last_release(Last last) {
 
 }  // namespace
 
+FAULT("waits-for-first-event-only") {
+  edit_arguments<&Api::clWaitForEvents>([](cl_uint& count, auto) { count = std::min(count, 1U); });
+}
+
 FAULT("event-queries-wrong") {
   edit_answer<&Api::clGetEventInfo, cl_command_type>(CL_EVENT_COMMAND_TYPE, [](cl_command_type type) {
     const bool emulated = type == CL_COMMAND_FILL_BUFFER || type == CL_COMMAND_SVM_MEMFILL;
