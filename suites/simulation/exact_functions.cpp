@@ -99,6 +99,11 @@ static Exact quotient_of_zero_sample(const LaneType&, size_t i, int operand, cl_
   return operand == 0 ? 1 + i % 3 : 8;
 }
 
+// Twice, since the last launch sets the trigger's deadline and the first may be mostly compiling.
+static void expect_small_quotients(const Gpu& gpu, const Formulas& formulas) {
+  for (int run = 0; run < 2; ++run) expect_formulas(gpu, formulas, quotient_of_zero_sample);
+}
+
 // Shader languages define these as x - y * trunc(x / y), which is noise once the quotient has too many digits. On a
 // processor with AVX-512, PoCL does not return for some operands.
 PROBE({.id = "simulation.remainders",
@@ -110,7 +115,7 @@ PROBE({.id = "simulation.remainders",
   const auto formulas = for_types(real_lane_types(gpu), affordable_widths(gpu),
                                   {{"fmod(x, y)", [](auto& a) { return std::fmod(a.x, a.y); }},
                                    {"remainder(x, y)", [](auto& a) { return std::remainder(a.x, a.y); }}});
-  CONTROL { expect_formulas(gpu, formulas, quotient_of_zero_sample); }
+  CONTROL { expect_small_quotients(gpu, formulas); }
   TRIGGER { expect_formulas(gpu, formulas, real_sample); }
 }
 
@@ -243,7 +248,7 @@ PROBE({.id = "simulation.remainder-with-quotient",
       for_types(real_lane_types(gpu), affordable_widths(gpu),
                 {{"int# n; results[i] = remquo(x, y, &n);", [](auto& a) { return std::remainder(a.x, a.y); }},
                  {"int# n; remquo(x, y, &n); results[i] = convert_@#(n % 128);", low_quotient_bits}});
-  CONTROL { expect_formulas(gpu, formulas, quotient_of_zero_sample); }
+  CONTROL { expect_small_quotients(gpu, formulas); }
   TRIGGER { expect_formulas(gpu, formulas, real_sample); }
 }
 

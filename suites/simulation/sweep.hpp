@@ -13,6 +13,7 @@
 #pragma once
 
 #include <cerrno>
+#include <map>
 #include <random>
 
 #include "lane_types.hpp"
@@ -89,6 +90,7 @@ inline void expect_formulas(const Gpu& gpu, Formulas formulas, Sample sample, co
   std::string source = kernel_file("simulation/sweep.cl"), first, failed;
   std::vector<char> data;
   std::mt19937_64 random;
+  std::map<int, std::string> cases;  // By width: neighbours with the same guard compile much faster.
   for (size_t turn = 0; auto& f : formulas) {
     if (f.widths.size() > 2 && (f.type.precision == 0 || !has_vector_unit(gpu)))
       f.widths = {f.widths[0], f.widths[1 + turn++ % (f.widths.size() - 1)]};
@@ -98,8 +100,9 @@ inline void expect_formulas(const Gpu& gpu, Formulas formulas, Sample sample, co
       f.type.store(sample(f.type, j % n ^ (j / 4 + j / 64) % 4, int(j / n), random()), &data[at + j * f.type.bytes]);
     const auto body = f.code.ends_with(';') ? f.code + " }\n" : "results[i] = " + f.code + "; }\n";
     for (size_t array = 3; const int w : f.widths)
-      source += spelled(f, text("CASE(@#, ", f.result.name, "#, ", w, ", ", at, ", ", array++, ") ", body), w);
+      cases[w] += spelled(f, text("CASE(@#, ", f.result.name, "#, ", w, ", ", at, ", ", array++, ") ", body), w);
   }
+  for (const auto& [width, code] : cases) source += code;
   data = gpu.run(gpu.kernel(source + "}\n", options), data, sweep_samples);
   for (const char* arrays = data.data(); const auto& f : formulas) {
     const auto wrong = first_wrong_lane(f, arrays, !is_embedded(gpu));

@@ -1,12 +1,15 @@
 """Whatever a driver does, it costs at most its own cells, and nothing is left behind."""
 
+import contextlib
 import json
 import os
+import re
 import resource
 import signal
 import subprocess
 import time
 import xml.etree.ElementTree as xml
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -73,6 +76,23 @@ def test_a_death_costs_one_cell(fault, status, observed, faulty, tmp_path):
     matrix = run(tmp_path / "out", "--driver", faulty(fault), "--timeout", 6, *THREE)
     assert not_passed(matrix) == {VICTIM: status}
     assert observed in cells(matrix)[VICTIM]["detail"]
+
+
+def test_a_finding_is_confirmed_with_a_cache_of_its_own_and_the_users_is_never_used(faulty, tmp_path):
+    command = [CLQUIRKS, "run", "--driver", faulty("hangs-and-ignores-sigterm"), "--timeout", "6", "--timing", *THREE]
+    users, caches = tmp_path / "users-cache", {}
+    variables = {**os.environ, "POCL_CACHE_DIR": str(users)}
+    with subprocess.Popen(command, cwd=tmp_path, env=variables, stdout=subprocess.PIPE, text=True) as runner:
+        while runner.poll() is None:
+            for worker in processes_with(f"--serve\0{tmp_path}"):
+                with contextlib.suppress(OSError, TypeError):
+                    caches[worker] = re.search("POCL_CACHE_DIR=([^\0]+)", Path(f"/proc/{worker}/environ").read_text())[1]
+            time.sleep(0.02)
+        timing = runner.stdout.read().splitlines()[-1]
+    (_, shared_workers), (_, lone_workers) = Counter(caches.values()).most_common()
+    assert shared_workers > 1 and lone_workers == 1
+    assert not users.exists()
+    assert float(re.search(r"([\d.]+) in drivers' calls", timing)[1]) > 6, "both hung calls count"
 
 
 def test_a_crash_in_an_exit_handler_belongs_to_the_teardown_probe(faulty, tmp_path):

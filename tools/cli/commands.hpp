@@ -9,6 +9,7 @@
 #include "catalogue.hpp"
 #include "column.hpp"
 #include "errors.hpp"
+#include "parallel.hpp"
 
 namespace clq {
 
@@ -21,7 +22,7 @@ struct RunOptions {
   bool strict = false;
   Method method;
   std::optional<double> timeout;
-  size_t jobs = 1;
+  size_t jobs = available_cores() + 2;  // A probe that waits or hangs should not cost a core.
   std::string label;
   bool resume = false;
   bool timing = false;

@@ -8,7 +8,6 @@
 #include "files.hpp"
 #include "matrix_file.hpp"
 #include "model_json.hpp"
-#include "parallel.hpp"
 #include "text.hpp"
 
 namespace clq {
@@ -77,7 +76,6 @@ Record read_record(const fs::path& file) {
 RunOptions options_from_environment(const fs::path& usual_baselines) {
   RunOptions options{.devices = list_variable("CLQUIRKS_DEVICE"),
                      .required = list_variable("CLQUIRKS_REQUIRE"),
-                     .jobs = available_cores(),
                      .label = variable("CLQUIRKS_LABEL")};
   for (const auto& driver : list_variable("CLQUIRKS_DRIVER")) {
     options.drivers.push_back(fs::exists(from_callers_folder(driver)) ? from_callers_folder(driver).string() : driver);

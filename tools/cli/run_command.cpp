@@ -63,8 +63,8 @@ ExitCode run_command(const RunOptions& options) {
     fmt::print("To accept the differences: {}\n", baseline_update_command(options.out, options.baseline));
   }
   if (options.timing) {
-    fmt::print("Seconds: {:.2f} in all, {:.2f} in drivers, {:.2f} on the reference\n", seconds_since(start),
-               spent.in_drivers.load(), spent.on_reference.load());
+    fmt::print("Seconds: {:.2f} in all, {:.2f} in drivers' calls, {:.2f} in their teardown, {:.2f} on the reference\n",
+               seconds_since(start), spent.in_drivers.load(), spent.ending_workers.load(), spent.on_reference.load());
   }
   std::fflush(stdout);
   for (const auto& problem : run.problems) fmt::print(stderr, "clquirks: {}\n", one_line(problem));

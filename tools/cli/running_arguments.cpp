@@ -3,7 +3,6 @@
 
 #include "arguments.hpp"
 #include "commands.hpp"
-#include "parallel.hpp"
 
 namespace clq {
 
@@ -73,7 +72,7 @@ void add_explain(CLI::App& app, ExitCode& result) {
 }
 
 void add_run(CLI::App& app, ExitCode& result) {
-  static RunOptions options{.jobs = available_cores()};
+  static RunOptions options;
   auto* command = app.add_subcommand("run", "Run the probes and write the matrix");
   add_suites(command, options.selection.suites);
   add_repeatable(command, "--probe", options.selection.patterns, "Only probes whose id matches")->type_name("GLOB");
@@ -95,7 +94,8 @@ void add_run(CLI::App& app, ExitCode& result) {
           "--timeout", [](double seconds) { options.timeout = seconds; }, "The longest that any one call may take")
       ->type_name("SECONDS")
       ->check(CLI::Range(0.1, 86400.0));
-  command->add_option("--jobs", options.jobs, "Probes at a time; by default, one a core")->check(CLI::Range(1, 1024));
+  command->add_option("--jobs", options.jobs, "Probes at a time; by default, two more than there are cores")
+      ->check(CLI::Range(1, 1024));
   command->add_option("--repeat", options.method.repeat, "Run each probe alone this often, to hunt rare faults")
       ->check(CLI::Range(1, 100000));
   command

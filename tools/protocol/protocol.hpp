@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 
 #include "model.hpp"
 
@@ -81,6 +82,7 @@ struct Whereabouts {
   std::uint64_t serial = 0;   // Changes whenever the worker makes progress.
   double allowance = 0;       // Seconds that it may stay here.
   double driver_seconds = 0;  // In OpenCL calls that have returned.
+  std::chrono::steady_clock::time_point call_start;
   Stage stage = Stage::setup;
   bool in_call = false;
   std::array<char, 48> call{};    // The OpenCL call in flight, or the last one made.

@@ -48,7 +48,7 @@ Column::Column(Target target, std::vector<ProbeEntry> setup, const Supervision& 
       method_(method),
       reference_(std::move(reference)) {}
 
-Result Column::examine(const ProbeEntry& entry, SharedWorker* shared) {
+Result Column::examine(const ProbeEntry& entry, SharedWorker& shared, bool likely_finding) {
   Result result;
   if (const auto why = obstacle()) {
     result = {.status = Status::blocked, .detail = *why};
@@ -56,8 +56,8 @@ Result Column::examine(const ProbeEntry& entry, SharedWorker* shared) {
     result = {.status = Status::skip, .detail = "it may hang a GPU or exhaust its memory; --risky runs it"};
   } else {
     SharedWorker lone;
-    result = settle(entry, job_for(entry, Task::probe), shared, lone);
-    if (is_finding(result.status)) follow_up(entry, result, lone.get());
+    result = settle(entry, shared, lone, likely_finding);
+    if (is_finding(result.status)) follow_up(entry, result, lone.get(), shared);
   }
   result.probe = entry.probe.id;
   result.device = target_.device.id;
@@ -101,16 +101,23 @@ Attempt Column::run_alone(const ProbeEntry& entry, const Job& job, const Driver&
   return run_on(worker, entry, job);
 }
 
+// Only good news counts from here.
+std::optional<Attempt> Column::try_shared(const ProbeEntry& entry, const Job& job, SharedWorker& shared) const {
+  if (method_.isolate || method_.repeat > 1 || entry.role == Role::teardown) return std::nullopt;
+  if (!shared) shared = std::make_unique<Worker>(target_.driver, supervision_, Patience::usual, target_.device.id);
+  Attempt attempt = shared->run(job);
+  if (!is_settled(attempt.status) && !attempt.blocked_by_known_fault && !left_process_sound(attempt.status)) {
+    shared.reset();
+  }
+  return attempt;
+}
+
 // An earlier probe may have spoilt a shared process, so only a lone run can accuse a driver. `lone` is left holding the
 // last one's worker.
-Result Column::settle(const ProbeEntry& entry, const Job& job, SharedWorker* shared, SharedWorker& lone) {
-  std::optional<Attempt> first;
-  if (shared && !method_.isolate && method_.repeat == 1 && entry.role != Role::teardown) {
-    if (!*shared) *shared = std::make_unique<Worker>(target_.driver, supervision_, Patience::usual);
-    first = (*shared)->run(job);
-    if (is_settled(first->status) || first->blocked_by_known_fault) return cell_of(*first);
-    if (!left_process_sound(first->status)) shared->reset();
-  }
+Result Column::settle(const ProbeEntry& entry, SharedWorker& shared, SharedWorker& lone, bool likely_finding) {
+  const Job job = job_for(entry, Task::probe);
+  const auto first = likely_finding ? std::nullopt : try_shared(entry, job, shared);
+  if (first && (is_settled(first->status) || first->blocked_by_known_fault)) return cell_of(*first);
 
   std::vector<Attempt> lone_runs;
   for (size_t wanted = method_.repeat; lone_runs.size() < wanted;) {
@@ -118,11 +125,12 @@ Result Column::settle(const ProbeEntry& entry, const Job& job, SharedWorker* sha
     const Attempt& last = lone_runs.emplace_back(run_on(*lone, entry, job));
     if (!left_process_sound(last.status) || entry.role == Role::teardown) lone.reset();
     if (last.status == Status::skip || last.blocked_by_known_fault) break;
-    if (!owns_setup(entry) && (last.status == Status::timeout || last.status == Status::blocked)) check_health(entry);
+    if (!owns_setup(entry) && last.status == Status::timeout) check_health(entry, &shared);
+    if (!owns_setup(entry) && last.status == Status::blocked) check_health(entry, nullptr);
     if (const auto why = obstacle()) return {.status = Status::blocked, .detail = *why};
     if (first && first->status != lone_runs[0].status) {
       wanted = 3;
-      shared->reset();
+      shared.reset();
     }
   }
   Result result = cell_of(lone_runs);
@@ -132,22 +140,25 @@ Result Column::settle(const ProbeEntry& entry, const Job& job, SharedWorker* sha
   return result;
 }
 
-// A device that has died would otherwise cost a timeout, or an accusation, for each probe that is left.
-void Column::check_health(const ProbeEntry& last) {
+// A device that has died would otherwise cost a timeout, or an accusation, for each probe that is left. An old
+// context may outlive the making of new ones, so a shared worker cannot vouch for the device after a blocked probe.
+void Column::check_health(const ProbeEntry& last, SharedWorker* shared) {
   if (obstacle()) return;
   const ProbeEntry& simplest = setup_.back();
-  const Attempt attempt = run_alone(simplest, job_for(simplest, Task::probe), target_.driver);
+  const Job job = job_for(simplest, Task::probe);
+  if (shared && try_shared(simplest, job, *shared).value_or(Attempt{}).status == Status::pass) return;
+  const Attempt attempt = run_alone(simplest, job, target_.driver);
   const std::scoped_lock lock(mutex_);
   if (attempt.status == Status::pass || obstacle_) return;
   obstacle_ = fmt::format("the device stopped working by the time of {}; {} no longer passes: {}", last.probe.id.text,
                           simplest.probe.id.text, attempt.detail);
 }
 
-// The workaround is tried in the process that survived the trigger, if one did, but fails only in one of its own.
-void Column::follow_up(const ProbeEntry& entry, Result& finding, Worker* survivor) const {
+// The workaround is tried in the process that survived the trigger, or else the shared one, but fails only in its own.
+void Column::follow_up(const ProbeEntry& entry, Result& finding, Worker* survivor, SharedWorker& shared) const {
   if (entry.probe.workaround) {
     const Job job = job_for(entry, Task::workaround);
-    Attempt attempt = survivor ? survivor->run(job) : Attempt{};
+    Attempt attempt = survivor ? survivor->run(job) : try_shared(entry, job, shared).value_or(Attempt{});
     if (!is_settled(attempt.status)) attempt = run_alone(entry, job, target_.driver);
     if (attempt.status != Status::skip) {
       finding.workaround = attempt.status == Status::pass ? WorkaroundResult::works : WorkaroundResult::fails;

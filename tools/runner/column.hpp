@@ -30,8 +30,8 @@ class Column {
 
   const Target& target() const { return target_; }
 
-  // With no shared worker, the probe runs alone from the start.
-  Result examine(const ProbeEntry& entry, SharedWorker* shared);
+  // A likely finding would be run again alone, so it starts there.
+  Result examine(const ProbeEntry& entry, SharedWorker& shared, bool likely_finding);
 
   std::vector<Figure> measure(const ProbeEntry& entry);
 
@@ -44,9 +44,10 @@ class Column {
  private:
   Job job_for(const ProbeEntry& entry, Task task) const;
   Attempt run_alone(const ProbeEntry& entry, const Job& job, const Driver& driver) const;
-  Result settle(const ProbeEntry& entry, const Job& job, SharedWorker* shared, SharedWorker& lone);
-  void check_health(const ProbeEntry& last);
-  void follow_up(const ProbeEntry& entry, Result& finding, Worker* survivor) const;
+  std::optional<Attempt> try_shared(const ProbeEntry& entry, const Job& job, SharedWorker& shared) const;
+  Result settle(const ProbeEntry& entry, SharedWorker& shared, SharedWorker& lone, bool likely_finding);
+  void check_health(const ProbeEntry& last, SharedWorker* shared);
+  void follow_up(const ProbeEntry& entry, Result& finding, Worker* survivor, SharedWorker& shared) const;
 
   Target target_;
   std::vector<ProbeEntry> setup_;

@@ -18,10 +18,9 @@ namespace {
 
 constexpr std::chrono::milliseconds tick{50};
 
-// Kernel caches hide build bugs, so each process starts with empty ones.
-constexpr std::array private_folder_variables{
-    "TMPDIR",        "XDG_CACHE_HOME",     "POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR",
-    "NEO_CACHE_DIR", "AMD_COMGR_CACHE_DIR"};
+// Kernel caches hide build bugs, so no worker sees the user's.
+constexpr std::array cache_variables{"XDG_CACHE_HOME",        "POCL_CACHE_DIR", "CUDA_CACHE_PATH",
+                                     "MESA_SHADER_CACHE_DIR", "NEO_CACHE_DIR",  "AMD_COMGR_CACHE_DIR"};
 
 // A dying driver may have written over the field.
 template <size_t Size>
@@ -49,12 +48,24 @@ std::optional<Message> parse_reply(const std::optional<std::string>& line) {
 
 }  // namespace
 
-Worker::Worker(const Driver& driver, const Supervision& supervision, Patience patience)
-    : driver_(driver), supervision_(supervision), patience_(patience), folder_(supervision.scratch.new_folder()) {}
+Worker::Worker(const Driver& driver, const Supervision& supervision, Patience patience,
+               const std::optional<DeviceId>& caches_of)
+    : driver_(driver),
+      supervision_(supervision),
+      patience_(patience),
+      folder_(supervision.scratch.new_folder()),
+      caches_(caches_of ? supervision.scratch.path() / ("caches-" + caches_of->text) : folder_ / "caches") {}
 
+// A killed process ends only once the driver has released its context, which on a GPU takes long.
 Worker::~Worker() {
+  const auto killed = Clock::now();
   process_.reset();
-  count_as_drivers(whereabouts().driver_seconds);
+  if (TimeSpent* spent = supervision_.time_spent) {
+    const Whereabouts place = whereabouts();
+    spent->in_drivers += place.driver_seconds;
+    if (place.in_call) spent->in_drivers += std::chrono::duration<double>(killed - place.call_start).count();
+    spent->ending_workers += seconds_since(killed);
+  }
   std::error_code ignored;
   std::filesystem::remove_all(folder_, ignored);
 }
@@ -62,17 +73,18 @@ Worker::~Worker() {
 // The two loaders follow different rules; a folder with one .icd file, and no other variable, means the same to both.
 void Worker::start(const std::vector<std::string>& arguments) {
   check_for_interruption();
-  const auto vendors = folder_ / "vendors", caches = folder_ / "caches";
-  for (const auto& folder : {vendors, caches}) std::filesystem::create_directory(folder);
+  const auto vendors = folder_ / "vendors", temporary = folder_ / "tmp";
+  for (const auto& folder : {vendors, temporary, caches_}) std::filesystem::create_directory(folder);
   if (!(std::ofstream(vendors / "driver.icd") << driver_.library << std::endl)) {
     throw InputError(fmt::format("cannot write in {}: {}", folder_.string(), std::strerror(errno)));
   }
   Command command{.arguments = {worker_program()},
                   .environment = {{"OCL_ICD_VENDORS", vendors / ""},
                                   {"OCL_ICD_FILENAMES", std::nullopt},
-                                  {"OPENCL_VENDOR_PATH", std::nullopt}}};
+                                  {"OPENCL_VENDOR_PATH", std::nullopt},
+                                  {"TMPDIR", temporary}}};
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
-  for (const char* name : private_folder_variables) command.environment[name] = caches;
+  for (const char* name : cache_variables) command.environment[name] = caches_;
   process_ = std::make_unique<Process>(command);
 }
 
@@ -96,14 +108,8 @@ std::optional<std::string> Worker::await_reply() {
     if (reply || process_->ending()) return reply;
     const Whereabouts place = whereabouts();
     if (std::exchange(serial, place.serial) != place.serial) stalled = {};
-    if (stalled.count() < allowance(place)) continue;
-    count_as_drivers(stalled.count());
-    return std::nullopt;
+    if (stalled.count() >= allowance(place)) return std::nullopt;
   }
-}
-
-void Worker::count_as_drivers(double seconds) const {
-  if (supervision_.time_spent) supervision_.time_spent->in_drivers += seconds;
 }
 
 Outcome Worker::death() const {

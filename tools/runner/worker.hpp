@@ -19,6 +19,7 @@ struct Driver {
 // Summed over all workers.
 struct TimeSpent {
   std::atomic<double> in_drivers = 0;
+  std::atomic<double> ending_workers = 0;
   std::atomic<double> on_reference = 0;
 };
 
@@ -39,7 +40,9 @@ struct Attempt : Outcome {
 
 class Worker {
  public:
-  Worker(const Driver& driver, const Supervision& supervision, Patience patience = Patience::doubled);
+  // With `caches_of`, it shares that device's kernel caches for the rest of the command. Without, it has empty ones.
+  Worker(const Driver& driver, const Supervision& supervision, Patience patience = Patience::doubled,
+         const std::optional<DeviceId>& caches_of = std::nullopt);
   ~Worker();
 
   // After a crash, a timeout or a `blocked`, the process may be gone: make a new Worker. Throws Interrupted.
@@ -57,12 +60,11 @@ class Worker {
   Whereabouts whereabouts() const;
   double allowance(const Whereabouts& place) const;
   Outcome death() const;
-  void count_as_drivers(double seconds) const;
 
   Driver driver_;
   Supervision supervision_;
   Patience patience_;
-  std::filesystem::path folder_;
+  std::filesystem::path folder_, caches_;
   std::unique_ptr<Process> process_;
 };
 

@@ -56,8 +56,7 @@ class Bench {
       const auto start = std::chrono::steady_clock::now();
       enter_stage(Stage::control, {});
       unless_blocked("the control", [&] { run_part(probe, Part::control); });
-      const std::chrono::duration<double> control_time = std::chrono::steady_clock::now() - start;
-      enter_stage(Stage::trigger, trigger_pacing(probe.declaration, control_time.count()));
+      enter_stage(Stage::trigger, trigger_pacing(probe.declaration, start));
       expect_no_error([&] { run_part(probe, Part::trigger); });
       passed_.insert(job.probe);
     } else {
@@ -68,9 +67,12 @@ class Bench {
 
  private:
   // The control of a probe about a hang has shown what a launch costs, so its trigger need not be waited for long.
-  static Pacing trigger_pacing(const Declaration& probe, double control_seconds) {
-    const double prompt = prompt_allowance + 2 * control_seconds;
-    if (probe.symptom == Symptom::hang) return {prompt, prompt};
+  static Pacing trigger_pacing(const Declaration& probe, std::chrono::steady_clock::time_point control_start) {
+    const bool about_hang = probe.symptom == Symptom::hang;
+    const auto from = about_hang ? std::max(control_start, last_launch()) : control_start;
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - from;
+    const double prompt = prompt_allowance + 2 * taken.count();
+    if (about_hang) return {prompt, prompt};
     return probe.exclusive ? Pacing{} : Pacing{prompt, long_allowance};
   }
 

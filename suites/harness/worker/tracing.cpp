@@ -17,8 +17,8 @@ Whereabouts* here = &unpublished;
 Version device_version{3, 0};
 Pacing stage_pacing;
 std::atomic<bool> launched = false;
+std::atomic<std::chrono::steady_clock::time_point> launch_time;
 std::atomic_flag call_recorded;
-std::chrono::steady_clock::time_point call_start;
 
 template <size_t Size>
 void store(std::array<char, Size>& field, std::string_view value) {
@@ -34,19 +34,22 @@ void advance(double allowance) {
 
 CallInFlight::CallInFlight(const char* name, Version since, Pace pace) {
   if (since > device_version) throw SuiteError(std::string(name) + " was called on a device whose version lacks it");
-  if (pace == Pace::launch) launched = true;
+  if (pace == Pace::launch) {
+    launched = true;
+    launch_time = std::chrono::steady_clock::now();
+  }
   recorded_ = !call_recorded.test_and_set();
   if (!recorded_) return;
   store(here->call, name);
+  here->call_start = std::chrono::steady_clock::now();
   here->in_call = true;
-  call_start = std::chrono::steady_clock::now();
   advance(pace == Pace::slow ? long_allowance : launched ? stage_pacing.after_launch : stage_pacing.before_launch);
 }
 
 CallInFlight::~CallInFlight() {
   if (!recorded_) return;
   here->in_call = false;
-  here->driver_seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - call_start).count();
+  here->driver_seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - here->call_start).count();
   advance(long_allowance);
   call_recorded.clear();
 }
@@ -70,6 +73,8 @@ void enter_stage(Stage stage, Pacing pacing, std::string_view owner) {
   store(here->owner, owner);
   enter_case("");
 }
+
+std::chrono::steady_clock::time_point last_launch() { return launch_time; }
 
 void enter_case(std::string_view name) {
   store(here->sample, name);

@@ -30,6 +30,9 @@ void enter_stage(Stage stage, Pacing pacing, std::string_view owner = "");
 
 void enter_case(std::string_view name);
 
+// When a kernel was last launched. It is the clock's epoch if none has been.
+std::chrono::steady_clock::time_point last_launch();
+
 enum class Pace { prompt, launch, slow };
 
 // Records an OpenCL call while it is in flight. Calls from callbacks and other threads leave a recorded one in place.
