@@ -1,6 +1,5 @@
 """Whatever a driver does, it costs at most its own cells, and nothing is left behind."""
 
-import contextlib
 import json
 import os
 import re
@@ -9,7 +8,6 @@ import signal
 import subprocess
 import time
 import xml.etree.ElementTree as xml
-from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -67,7 +65,6 @@ def test_a_driver_that_cannot_be_listed_spares_a_healthy_one(fault, status, faul
 @pytest.mark.parametrize(
     "fault,status,observed",
     [
-        ("hangs-and-ignores-sigterm", "timeout", "in clCreateBuffer"),
         ("exits-with-zero", "crash", "exit(0) in clCreateBuffer"),
         ("leaves-children", "crash", "SIGSEGV in clCreateBuffer"),
     ],
@@ -78,21 +75,18 @@ def test_a_death_costs_one_cell(fault, status, observed, faulty, tmp_path):
     assert observed in cells(matrix)[VICTIM]["detail"]
 
 
-def test_a_finding_is_confirmed_with_a_cache_of_its_own_and_the_users_is_never_used(faulty, tmp_path):
-    command = [CLQUIRKS, "run", "--driver", faulty("hangs-and-ignores-sigterm"), "--timeout", "6", "--timing", *THREE]
-    users, caches = tmp_path / "users-cache", {}
-    variables = {**os.environ, "POCL_CACHE_DIR": str(users)}
-    with subprocess.Popen(command, cwd=tmp_path, env=variables, stdout=subprocess.PIPE, text=True) as runner:
-        while runner.poll() is None:
-            for worker in processes_with(f"--serve\0{tmp_path}"):
-                with contextlib.suppress(OSError, TypeError):
-                    caches[worker] = re.search("POCL_CACHE_DIR=([^\0]+)", Path(f"/proc/{worker}/environ").read_text())[1]
-            time.sleep(0.02)
-        timing = runner.stdout.read().splitlines()[-1]
-    (_, shared_workers), (_, lone_workers) = Counter(caches.values()).most_common()
-    assert shared_workers > 1 and lone_workers == 1
-    assert not users.exists()
-    assert float(re.search(r"([\d.]+) in drivers' calls", timing)[1]) > 6, "both hung calls count"
+def test_a_hang_costs_one_cell_and_counts_as_the_drivers_time(faulty, tmp_path):
+    chosen = ["--driver", faulty("hangs-and-ignores-sigterm"), "--timeout", 6, *THREE]
+    printed = clquirks("run", *chosen, "--timing", "--out", tmp_path / "out").stdout
+    matrix = read_matrix(tmp_path / "out")
+    assert not_passed(matrix) == {VICTIM: "timeout"}
+    assert "in clCreateBuffer" in cells(matrix)[VICTIM]["detail"]
+    assert float(re.search(r"([\d.]+) in drivers' calls", printed)[1]) > 6, "both hung calls count"
+
+
+def test_the_users_kernel_cache_is_left_alone(tmp_path):
+    run(tmp_path / "out", "--driver", POCL, "--probe", VICTIM, env={"POCL_CACHE_DIR": str(tmp_path / "cache")})
+    assert not (tmp_path / "cache").exists()
 
 
 def test_a_crash_in_an_exit_handler_belongs_to_the_teardown_probe(faulty, tmp_path):
@@ -125,6 +119,34 @@ def test_the_probe_after_one_that_corrupts_the_process_is_not_accused(faulty, tm
     assert not_passed(matrix) == {}
     assert "passed alone" in cells(matrix)[NEXT]["detail"]
     assert not cells(matrix)[NEXT]["flaky"]
+
+
+@pytest.mark.parametrize(
+    "fault,release,flaky,status",
+    [
+        ("spoils-its-compiler", None, False, "pass"),
+        ("spoils-its-cache", "0.9", False, "pass"),
+        ("spoils-its-cache", None, True, "pass"),
+        ("spoils-its-cache", None, False, "fail"),
+    ],
+)
+def test_only_a_wrong_answer_known_of_this_release_is_confirmed_from_the_runs_cache(
+    fault, release, flaky, status, faulty, tmp_path
+):
+    probe = "limits.many-arguments"
+    chosen = ["--driver", faulty(fault), "--jobs", "1", *probe_flags(VICTIM, probe)]
+    first = cells(run(tmp_path / "first", *chosen))[probe]
+    assert first["status"] == "pass" and "passed alone" in first["detail"]
+
+    clquirks("baseline", tmp_path / "first", "--out", tmp_path / "baselines")
+    (file,) = (tmp_path / "baselines").iterdir()
+    baseline = json.loads(file.read_text())
+    baseline["probes"][probe] = {"status": "fail", "flaky": flaky, "reason": "planted"}
+    if release:
+        baseline["device"].update(driver_version=release, platform_version=f"OpenCL 3.0 PoCL {release}")
+    file.write_text(json.dumps(baseline))
+    fixed = status == "pass" and not flaky
+    assert statuses(run(tmp_path / "second", *chosen, "--baseline", file, expect=int(fixed)))[probe] == status
 
 
 def test_a_device_that_dies_blocks_the_rest_without_running_it(faulty, tmp_path):

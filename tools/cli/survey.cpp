@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "driver_identity.hpp"
 #include "host.hpp"
 #include "installation.hpp"
 #include "privacy.hpp"
@@ -52,15 +53,18 @@ std::vector<Baseline> chosen_baselines(const RunOptions& options) {
   return baselines;
 }
 
-Cells foreseen_findings(const std::vector<Target>& targets, std::vector<Baseline> baselines) {
+Foreseen foreseen_findings(const std::vector<Target>& targets, std::vector<Baseline> baselines) {
   const auto installed = data_folder() / "baselines";
   if (baselines.empty() && std::filesystem::exists(installed)) baselines = read_baselines(installed);
-  Cells cells;
+  Foreseen cells;
   for (const auto& target : targets) {
     const Baseline* baseline = baseline_for(target.device, baselines);
     if (!baseline) continue;
+    const bool same_release = std::is_eq(compare_releases(identify(baseline->device), identify(target.device)));
     for (const auto& [probe, expected] : baseline->probes) {
-      if (is_finding(expected.status)) cells.emplace(target.device.id, probe);
+      if (!is_finding(expected.status)) continue;
+      const bool known = same_release && !expected.flaky && is_wrong_answer(expected.status);
+      cells[{target.device.id, probe}] = known ? Foresight::known_wrong_answer : Foresight::likely_finding;
     }
   }
   return cells;

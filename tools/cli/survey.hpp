@@ -17,7 +17,7 @@ std::vector<std::string> recorded_flags(const RunOptions& options);
 std::vector<Baseline> chosen_baselines(const RunOptions& options);
 
 // The findings that these baselines expect or, given none, that the installed ones do.
-Cells foreseen_findings(const std::vector<Target>& targets, std::vector<Baseline> baselines);
+Foreseen foreseen_findings(const std::vector<Target>& targets, std::vector<Baseline> baselines);
 
 // Lists the drivers, and keeps the devices that the options choose.
 Inventory chosen_devices(const RunOptions& options, const Supervision& supervision);

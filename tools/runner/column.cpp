@@ -11,13 +11,6 @@ namespace {
 
 bool is_settled(Status status) { return status == Status::pass || status == Status::skip; }
 
-// A GPU's driver makes contexts one at a time for all processes, so a worker is not given up for a mere wrong answer.
-bool left_process_sound(Status status) { return status == Status::fail || status == Status::quirk; }
-
-Attempt run_on(Worker& worker, const ProbeEntry& entry, const Job& job) {
-  return entry.role == Role::teardown ? worker.run_to_exit(job) : worker.run(job);
-}
-
 Result cell_of(const Attempt& attempt) {
   return {.status = attempt.status,
           .detail = attempt.detail,
@@ -48,16 +41,15 @@ Column::Column(Target target, std::vector<ProbeEntry> setup, const Supervision& 
       method_(method),
       reference_(std::move(reference)) {}
 
-Result Column::examine(const ProbeEntry& entry, SharedWorker& shared, bool likely_finding) {
+Result Column::examine(const ProbeEntry& entry, SharedWorker& shared, Foresight foresight) {
   Result result;
   if (const auto why = obstacle()) {
     result = {.status = Status::blocked, .detail = *why};
   } else if (entry.probe.risky && !method_.risky && !is_cpu(target_.device)) {
     result = {.status = Status::skip, .detail = "it may hang a GPU or exhaust its memory; --risky runs it"};
   } else {
-    SharedWorker lone;
-    result = settle(entry, shared, lone, likely_finding);
-    if (is_finding(result.status)) follow_up(entry, result, lone.get(), shared);
+    result = settle(entry, shared, foresight);
+    if (is_finding(result.status)) follow_up(entry, result, shared);
   }
   result.probe = entry.probe.id;
   result.device = target_.device.id;
@@ -98,7 +90,7 @@ Job Column::job_for(const ProbeEntry& entry, Task task) const {
 
 Attempt Column::run_alone(const ProbeEntry& entry, const Job& job, const Driver& driver) const {
   Worker worker(driver, supervision_);
-  return run_on(worker, entry, job);
+  return entry.role == Role::teardown ? worker.run_to_exit(job) : worker.run(job);
 }
 
 // Only good news counts from here.
@@ -106,24 +98,36 @@ std::optional<Attempt> Column::try_shared(const ProbeEntry& entry, const Job& jo
   if (method_.isolate || method_.repeat > 1 || entry.role == Role::teardown) return std::nullopt;
   if (!shared) shared = std::make_unique<Worker>(target_.driver, supervision_, Patience::usual, target_.device.id);
   Attempt attempt = shared->run(job);
-  if (!is_settled(attempt.status) && !attempt.blocked_by_known_fault && !left_process_sound(attempt.status)) {
+  // A GPU's driver makes contexts one at a time for all processes, so a worker is not given up for a wrong answer.
+  if (!is_settled(attempt.status) && !attempt.blocked_by_known_fault && !is_wrong_answer(attempt.status)) {
     shared.reset();
   }
   return attempt;
 }
 
-// An earlier probe may have spoilt a shared process, so only a lone run can accuse a driver. `lone` is left holding the
-// last one's worker.
-Result Column::settle(const ProbeEntry& entry, SharedWorker& shared, SharedWorker& lone, bool likely_finding) {
+// Readying the compiler is most of what a new process costs, so the shared worker compiles and the lone one uses its
+// cache. A spoilt compiler could mislead both, which is why this is only for what a baseline has vouched for.
+std::optional<Attempt> Column::reproduce(const ProbeEntry& entry, const Job& job, SharedWorker& shared) const {
+  const auto first = try_shared(entry, job, shared);
+  if (!first || !is_wrong_answer(first->status)) return std::nullopt;
+  const Attempt lone = Worker(target_.driver, supervision_, Patience::doubled, target_.device.id).run(job);
+  if (lone.status != first->status || lone.detail != first->detail) return std::nullopt;
+  return lone;
+}
+
+// An earlier probe may have spoilt a shared process, so only a lone run can accuse a driver. A foreseen finding starts
+// there.
+Result Column::settle(const ProbeEntry& entry, SharedWorker& shared, Foresight foresight) {
   const Job job = job_for(entry, Task::probe);
-  const auto first = likely_finding ? std::nullopt : try_shared(entry, job, shared);
+  if (foresight == Foresight::known_wrong_answer) {
+    if (const auto again = reproduce(entry, job, shared)) return cell_of(*again);
+  }
+  const auto first = foresight == Foresight::none ? try_shared(entry, job, shared) : std::nullopt;
   if (first && (is_settled(first->status) || first->blocked_by_known_fault)) return cell_of(*first);
 
   std::vector<Attempt> lone_runs;
   for (size_t wanted = method_.repeat; lone_runs.size() < wanted;) {
-    lone = std::make_unique<Worker>(target_.driver, supervision_);
-    const Attempt& last = lone_runs.emplace_back(run_on(*lone, entry, job));
-    if (!left_process_sound(last.status) || entry.role == Role::teardown) lone.reset();
+    const Attempt& last = lone_runs.emplace_back(run_alone(entry, job, target_.driver));
     if (last.status == Status::skip || last.blocked_by_known_fault) break;
     if (!owns_setup(entry) && last.status == Status::timeout) check_health(entry, &shared);
     if (!owns_setup(entry) && last.status == Status::blocked) check_health(entry, nullptr);
@@ -154,11 +158,11 @@ void Column::check_health(const ProbeEntry& last, SharedWorker* shared) {
                           simplest.probe.id.text, attempt.detail);
 }
 
-// The workaround is tried in the process that survived the trigger, or else the shared one, but fails only in its own.
-void Column::follow_up(const ProbeEntry& entry, Result& finding, Worker* survivor, SharedWorker& shared) const {
+// Like a probe, a workaround may pass in the shared process, but fails only in its own.
+void Column::follow_up(const ProbeEntry& entry, Result& finding, SharedWorker& shared) const {
   if (entry.probe.workaround) {
     const Job job = job_for(entry, Task::workaround);
-    Attempt attempt = survivor ? survivor->run(job) : try_shared(entry, job, shared).value_or(Attempt{});
+    Attempt attempt = try_shared(entry, job, shared).value_or(Attempt{});
     if (!is_settled(attempt.status)) attempt = run_alone(entry, job, target_.driver);
     if (attempt.status != Status::skip) {
       finding.workaround = attempt.status == Status::pass ? WorkaroundResult::works : WorkaroundResult::fails;

@@ -18,6 +18,13 @@ struct Method {
   size_t repeat = 1;
 };
 
+// What a baseline says of a cell.
+enum class Foresight {
+  none,
+  likely_finding,
+  known_wrong_answer,  // This very release gives a `fail` or a `quirk` every time.
+};
+
 // A thread's worker, kept until it dies or gives a wrong answer that a lone one does not.
 using SharedWorker = std::unique_ptr<Worker>;
 
@@ -30,8 +37,7 @@ class Column {
 
   const Target& target() const { return target_; }
 
-  // A likely finding would be run again alone, so it starts there.
-  Result examine(const ProbeEntry& entry, SharedWorker& shared, bool likely_finding);
+  Result examine(const ProbeEntry& entry, SharedWorker& shared, Foresight foresight);
 
   std::vector<Figure> measure(const ProbeEntry& entry);
 
@@ -45,9 +51,10 @@ class Column {
   Job job_for(const ProbeEntry& entry, Task task) const;
   Attempt run_alone(const ProbeEntry& entry, const Job& job, const Driver& driver) const;
   std::optional<Attempt> try_shared(const ProbeEntry& entry, const Job& job, SharedWorker& shared) const;
-  Result settle(const ProbeEntry& entry, SharedWorker& shared, SharedWorker& lone, bool likely_finding);
+  std::optional<Attempt> reproduce(const ProbeEntry& entry, const Job& job, SharedWorker& shared) const;
+  Result settle(const ProbeEntry& entry, SharedWorker& shared, Foresight foresight);
   void check_health(const ProbeEntry& last, SharedWorker* shared);
-  void follow_up(const ProbeEntry& entry, Result& finding, Worker* survivor, SharedWorker& shared) const;
+  void follow_up(const ProbeEntry& entry, Result& finding, SharedWorker& shared) const;
 
   Target target_;
   std::vector<ProbeEntry> setup_;

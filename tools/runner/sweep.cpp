@@ -130,7 +130,8 @@ class Sweep {
     const std::pair cell{column.target().device.id, entry.probe.id};
     const auto earlier = settled_.find(cell);
     const bool is_new = earlier == settled_.end() || earlier->second.status == Status::blocked;
-    Result result = is_new ? column.examine(entry, shared, plan_.foreseen.contains(cell)) : earlier->second;
+    const auto foresight = plan_.foreseen.contains(cell) ? plan_.foreseen.at(cell) : Foresight::none;
+    Result result = is_new ? column.examine(entry, shared, foresight) : earlier->second;
     redactor_.clean(result);
     result.seconds = std::round(result.seconds * 1000) / 1000;
     column.remember(entry, result);

@@ -9,7 +9,7 @@
 
 namespace clq {
 
-using Cells = std::set<std::pair<DeviceId, ProbeId>>;
+using Foreseen = std::map<std::pair<DeviceId, ProbeId>, Foresight>;
 
 struct Plan {
   std::vector<ProbeEntry> probes;
@@ -18,7 +18,7 @@ struct Plan {
   size_t jobs = 1;
   std::vector<Result> settled;         // Cells of an earlier run that need not be run again.
   std::optional<Reference> reference;  // If it has been computed already.
-  Cells foreseen;                      // Likely findings. They would be run again alone, so they start there.
+  Foreseen foreseen;
 };
 
 struct Harvest {

@@ -83,6 +83,19 @@ FAULT("corrupts-process") {
   });
 }
 
+FAULT("spoils-its-compiler") {
+  static bool spoilt = false;
+  on_oversized_buffer([] { spoilt = true; });
+  refuse<&Api::clBuildProgram>(CL_BUILD_PROGRAM_FAILURE, [](auto...) { return spoilt; });
+}
+
+FAULT("spoils-its-cache") {
+  const char* cache = std::getenv("POCL_CACHE_DIR");
+  static const auto mark = std::filesystem::path(cache ? cache : ".") / "spoilt";
+  on_oversized_buffer([] { std::ofstream(mark) << '\n'; });
+  refuse<&Api::clBuildProgram>(CL_BUILD_PROGRAM_FAILURE, [](auto...) { return exists(mark); });
+}
+
 FAULT("dies-for-good") {
   on_oversized_buffer(count_occasion);
   const auto hang_if_dead = [](auto...) {

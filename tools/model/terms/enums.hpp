@@ -54,8 +54,10 @@ constexpr std::optional<E> parse_enum(std::string_view word) {
   return std::nullopt;
 }
 
+constexpr bool is_wrong_answer(Status status) { return status == Status::quirk || status == Status::fail; }
+
 constexpr bool is_finding(Status status) {
-  return status == Status::quirk || status == Status::fail || status == Status::crash || status == Status::timeout;
+  return is_wrong_answer(status) || status == Status::crash || status == Status::timeout;
 }
 
 // What turns a gate red when there is no baseline.
