@@ -105,21 +105,20 @@ std::optional<Attempt> Column::try_shared(const ProbeEntry& entry, const Job& jo
   return attempt;
 }
 
-// Readying the compiler is most of what a new process costs, so the shared worker compiles and the lone one uses its
-// cache. A spoilt compiler could mislead both, which is why this is only for what a baseline has vouched for.
+// On a CPU, readying the compiler is most of what a new process costs, so the shared worker compiles and the lone one
+// uses its cache. A spoilt compiler could mislead both, which is why this is only for what a baseline has vouched for.
 std::optional<Attempt> Column::reproduce(const ProbeEntry& entry, const Job& job, SharedWorker& shared) const {
   const auto first = try_shared(entry, job, shared);
   if (!first || !is_wrong_answer(first->status)) return std::nullopt;
   const Attempt lone = Worker(target_.driver, supervision_, Patience::doubled, target_.device.id).run(job);
-  if (lone.status != first->status || lone.detail != first->detail) return std::nullopt;
-  return lone;
+  return lone.status == first->status ? std::optional(lone) : std::nullopt;
 }
 
 // An earlier probe may have spoilt a shared process, so only a lone run can accuse a driver. A foreseen finding starts
 // there.
 Result Column::settle(const ProbeEntry& entry, SharedWorker& shared, Foresight foresight) {
   const Job job = job_for(entry, Task::probe);
-  if (foresight == Foresight::known_wrong_answer) {
+  if (foresight == Foresight::known_wrong_answer && is_cpu(target_.device)) {
     if (const auto again = reproduce(entry, job, shared)) return cell_of(*again);
   }
   const auto first = foresight == Foresight::none ? try_shared(entry, job, shared) : std::nullopt;

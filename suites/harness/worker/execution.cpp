@@ -49,9 +49,7 @@ class Bench {
         current_job().outcome.blocked_by_known_fault = true;
         throw Blocked{"it builds on " + job.failed_controls[0].text + ", which has a finding"};
       }
-      // The control of a probe about a hang is timed, so a cold compiler is warmed before it.
-      if (probe.declaration.symptom != Symptom::hang)
-        passed_.insert(job.passed_controls.begin(), job.passed_controls.end());
+      passed_.insert(job.passed_controls.begin(), job.passed_controls.end());
       run_shared_controls(probe);
       const auto start = std::chrono::steady_clock::now();
       enter_stage(Stage::control, {});
