@@ -121,6 +121,13 @@ def test_the_probe_after_one_that_corrupts_the_process_is_not_accused(faulty, tm
     assert not cells(matrix)[NEXT]["flaky"]
 
 
+def test_a_worn_out_process_does_not_turn_a_verdict_into_a_skip(faulty, tmp_path):
+    probe = "limits.constant-arguments-at-limit"
+    matrix = run(tmp_path / "out", "--driver", faulty("wears-itself-out"), "--jobs", "1", *probe_flags(VICTIM, probe))
+    assert statuses(matrix)[probe] == "pass"
+    assert "gave CL_OUT_OF_RESOURCES, as it may" in cells(matrix)[probe]["detail"]
+
+
 @pytest.mark.parametrize(
     "fault,release,flaky,status",
     [

@@ -98,7 +98,7 @@ ExitCode run_batch(const Batch& batch) {
                   .targets = session.targets,
                   .jobs = options.jobs,
                   .reference = session.reference,
-                  .foreseen = foreseen_findings(session.targets, baselines)};
+                  .foreseen = foreseen_cells(session.targets, baselines)};
   const Harvest harvest = sweep(plan, {scratch}, [](const Result&) {});
   if (harvest.interruption) throw Interrupted(*harvest.interruption);
   Matrix column{.devices = {session.targets.front().device}, .results = harvest.results};

@@ -40,7 +40,7 @@ ExitCode run_command(const RunOptions& options) {
   Journal journal(options.out, run, options.resume);
   print_driver_trouble(inventory);
   plan.targets = inventory.targets;
-  plan.foreseen = foreseen_findings(plan.targets, baselines);
+  plan.foreseen = foreseen_cells(plan.targets, baselines);
   plan.settled = journal.earlier_results();
   const Harvest harvest = sweep_with_progress(plan, supervision, journal);
 

@@ -53,7 +53,7 @@ std::vector<Baseline> chosen_baselines(const RunOptions& options) {
   return baselines;
 }
 
-Foreseen foreseen_findings(const std::vector<Target>& targets, std::vector<Baseline> baselines) {
+Foreseen foreseen_cells(const std::vector<Target>& targets, std::vector<Baseline> baselines) {
   const auto installed = data_folder() / "baselines";
   if (baselines.empty() && std::filesystem::exists(installed)) baselines = read_baselines(installed);
   Foreseen cells;
@@ -62,6 +62,7 @@ Foreseen foreseen_findings(const std::vector<Target>& targets, std::vector<Basel
     if (!baseline) continue;
     const bool same_release = std::is_eq(compare_releases(identify(baseline->device), identify(target.device)));
     for (const auto& [probe, expected] : baseline->probes) {
+      if (expected.status == Status::skip) cells[{target.device.id, probe}] = Foresight::skip;
       if (!is_finding(expected.status)) continue;
       const bool known = same_release && !expected.flaky && is_wrong_answer(expected.status);
       cells[{target.device.id, probe}] = known ? Foresight::known_wrong_answer : Foresight::likely_finding;

@@ -16,8 +16,8 @@ std::vector<std::string> recorded_flags(const RunOptions& options);
 // None if the options name none. Throws InputError.
 std::vector<Baseline> chosen_baselines(const RunOptions& options);
 
-// The findings that these baselines expect or, given none, that the installed ones do.
-Foreseen foreseen_findings(const std::vector<Target>& targets, std::vector<Baseline> baselines);
+// The findings and skips that these baselines expect or, given none, that the installed ones do.
+Foreseen foreseen_cells(const std::vector<Target>& targets, std::vector<Baseline> baselines);
 
 // Lists the drivers, and keeps the devices that the options choose.
 Inventory chosen_devices(const RunOptions& options, const Supervision& supervision);

@@ -67,6 +67,7 @@ struct Outcome {
   std::string detail;
   std::string log;
   bool blocked_by_known_fault = false;  // By one of the job's failed controls, so nothing was run.
+  bool skipped_midway = false;  // Its needs were met, so the skip rests on how the driver behaved in this process.
   std::vector<Picture> pictures;
   std::vector<Figure> figures;
   std::vector<KernelLimits> kernels;

@@ -52,6 +52,7 @@ CLQ_DEFINE_JSON(Outcome) {
   field.required("detail", value.detail);
   field.required("log", value.log);
   field.required("blocked_by_known_fault", value.blocked_by_known_fault);
+  field.required("skipped_midway", value.skipped_midway);
   field.required("pictures", value.pictures);
   field.required("figures", value.figures);
   field.required("kernels", value.kernels);

@@ -11,6 +11,12 @@ namespace {
 
 bool is_settled(Status status) { return status == Status::pass || status == Status::skip; }
 
+// A process that earlier probes have worn out could turn any verdict into a skip.
+bool stands(const Attempt& shared_run, Foresight foresight) {
+  if (shared_run.skipped_midway) return foresight == Foresight::skip;
+  return is_settled(shared_run.status) || shared_run.blocked_by_known_fault;
+}
+
 Result cell_of(const Attempt& attempt) {
   return {.status = attempt.status,
           .detail = attempt.detail,
@@ -121,8 +127,9 @@ Result Column::settle(const ProbeEntry& entry, SharedWorker& shared, Foresight f
   if (foresight == Foresight::known_wrong_answer && is_cpu(target_.device)) {
     if (const auto again = reproduce(entry, job, shared)) return cell_of(*again);
   }
-  const auto first = foresight == Foresight::none ? try_shared(entry, job, shared) : std::nullopt;
-  if (first && (is_settled(first->status) || first->blocked_by_known_fault)) return cell_of(*first);
+  const bool no_finding_foreseen = foresight == Foresight::none || foresight == Foresight::skip;
+  const auto first = no_finding_foreseen ? try_shared(entry, job, shared) : std::nullopt;
+  if (first && stands(*first, foresight)) return cell_of(*first);
 
   std::vector<Attempt> lone_runs;
   for (size_t wanted = method_.repeat; lone_runs.size() < wanted;) {

@@ -21,6 +21,7 @@ struct Method {
 // What a baseline says of a cell.
 enum class Foresight {
   none,
+  skip,
   likely_finding,
   known_wrong_answer,  // This very release gives a `fail` or a `quirk` every time.
 };

@@ -44,6 +44,16 @@ class Bench {
     const DeclaredProbe& probe = declared_probes().at(job.probe);
     if (probe.declaration.role != Role::opening) unless_blocked("the set-up", [&] { open_device(); });
     check_needs(probe);
+    try {
+      run_probe(job, probe);
+    } catch (const Skip&) {
+      current_job().outcome.skipped_midway = true;
+      throw;
+    }
+  }
+
+ private:
+  void run_probe(const Job& job, const DeclaredProbe& probe) {
     if (job.task == Task::probe) {
       if (!job.failed_controls.empty()) {
         current_job().outcome.blocked_by_known_fault = true;
@@ -63,7 +73,6 @@ class Bench {
     }
   }
 
- private:
   // The control of a probe about a hang has shown what a launch costs, so its trigger need not be waited for long.
   static Pacing trigger_pacing(const Declaration& probe, std::chrono::steady_clock::time_point control_start) {
     const bool about_hang = probe.symptom == Symptom::hang;

@@ -89,6 +89,12 @@ FAULT("spoils-its-compiler") {
   refuse<&Api::clBuildProgram>(CL_BUILD_PROGRAM_FAILURE, [](auto...) { return spoilt; });
 }
 
+FAULT("wears-itself-out") {
+  static bool worn = false;
+  on_oversized_buffer([] { worn = true; });
+  refuse<&Api::clSetKernelArg>(CL_OUT_OF_RESOURCES, [](auto, cl_uint index, auto...) { return worn && index > 6; });
+}
+
 FAULT("spoils-its-cache") {
   const char* cache = std::getenv("POCL_CACHE_DIR");
   static const auto mark = std::filesystem::path(cache ? cache : ".") / "spoilt";
