@@ -15,7 +15,7 @@ namespace clq {
 namespace {
 
 // A GPU's driver makes contexts one at a time, and further threads only wait for each other.
-constexpr size_t most_threads_on_a_gpu = 10;
+constexpr size_t most_threads_on_a_gpu = 6;
 
 // Set-up first, and last what waits for the reference. Probes come before those that build on them, so that a known
 // fault is not met again for each. The suites are dealt out evenly, since some load the compiler and others the
