@@ -7,7 +7,8 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/include ${PROJECT_BINARY_DIR}/share DEST
 # ctest refuses to start unless it can write its log there, and the tree may be read-only.
 file(CREATE_LINK /var/tmp ${PROJECT_BINARY_DIR}/ctest-logs SYMBOLIC)
 install(FILES ${PROJECT_BINARY_DIR}/ctest-logs DESTINATION share/clquirks/ctest/Testing RENAME Temporary)
-install(DIRECTORY docs DESTINATION share/doc/clquirks)
+install(DIRECTORY docs examples DESTINATION share/doc/clquirks)
+install(DIRECTORY ci/pipelines DESTINATION share/doc/clquirks/ci)
 install(PROGRAMS ci/fleet/run ci/fleet/merge DESTINATION share/clquirks/fleet)
 install(FILES README.md DESTINATION share/doc/clquirks)
 

@@ -1,6 +1,7 @@
 """The installed tree and the packages do the main job away from the checkout, as do projects that use them."""
 
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -47,6 +48,15 @@ def test_it_holds_the_data_and_no_path_of_the_checkout(prefix):
     assert (data / "matrix.schema.json").exists()
     assert "--baseline" in call("man", "-l", prefix / "share" / "man" / "man1" / "clquirks.1")
     assert [file for file in prefix.rglob("*.cmake") if str(SOURCE) in file.read_text()] == []
+
+
+def test_the_installed_manual_links_only_to_installed_files(prefix):
+    links = [
+        page.parent / target
+        for page in (prefix / "share" / "doc").rglob("*.md")
+        for target in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text())
+    ]
+    assert links and [link for link in links if not link.exists()] == []
 
 
 def test_ctest_runs_in_the_tree_when_it_is_read_only(prefix):
