@@ -1,7 +1,6 @@
 """The installed tree and the packages do the main job away from the checkout, as do projects that use them."""
 
 import os
-import re
 import shutil
 import subprocess
 import tempfile
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from markdown_pages import linked_files
 from product import FULL, OUTPUT_FILES, POCL, SOURCE, TREE, ctest, read_matrix, statuses
 
 ONE_PROBE = ["-L", "queues", "-R", "^queues.buffer-queries@"]
@@ -51,11 +51,7 @@ def test_it_holds_the_data_and_no_path_of_the_checkout(prefix):
 
 
 def test_the_installed_manual_links_only_to_installed_files(prefix):
-    links = [
-        page.parent / target
-        for page in (prefix / "share" / "doc").rglob("*.md")
-        for target in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text())
-    ]
+    links = [file for page in (prefix / "share" / "doc").rglob("*.md") for file in linked_files(page)]
     assert links and [link for link in links if not link.exists()] == []
 
 

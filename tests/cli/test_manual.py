@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from markdown_pages import linked_files, prose
 from product import SOURCE, all_probes, clquirks
 
 PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").glob("*.md"))]
@@ -16,10 +17,8 @@ def test_the_catalogue_is_current():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_and_probes_exist(page):
-    text = re.sub(r"```.*?```", "", page.read_text(), flags=re.S)
-    files = re.findall(r"\]\((?!https?:)([^)#]+)", text)
-    assert [file for file in files if not (page.parent / file).exists()] == []
-    named = re.findall(r"`((?:build|images|queues|limits|simulation)\.[a-z0-9-]+)`", text)
+    assert [file for file in linked_files(page) if not file.exists()] == []
+    named = re.findall(r"`((?:build|images|queues|limits|simulation)\.[a-z0-9-]+)`", prose(page))
     assert set(named) - all_probes().keys() - {"simulation.speed"} == set()
 
 
