@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(clquirks VERSION 0.1.0 DESCRIPTION "OpenCL driver-quirk and conformance suite" LANGUAGES C CXX)
+project(clquirks VERSION 0.2.0 DESCRIPTION "OpenCL driver-quirk and conformance suite" LANGUAGES C CXX)
 
 option(CLQUIRKS_TESTS "Build the tests of clquirks' own code" ${PROJECT_IS_TOP_LEVEL})
 option(CLQUIRKS_WERROR "Treat compiler warnings as errors" OFF)

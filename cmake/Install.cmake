@@ -5,12 +5,14 @@ install(TARGETS clquirks-faulty LIBRARY DESTINATION lib/clquirks)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/include ${PROJECT_BINARY_DIR}/share DESTINATION .
         PATTERN Testing EXCLUDE PATTERN clquirks-out EXCLUDE)
 # ctest refuses to start unless it can write its log there, and the tree may be read-only.
-file(CREATE_LINK /var/tmp ${PROJECT_BINARY_DIR}/ctest-logs SYMBOLIC)
-install(FILES ${PROJECT_BINARY_DIR}/ctest-logs DESTINATION share/clquirks/ctest/Testing RENAME Temporary)
+file(CREATE_LINK /dev/null ${PROJECT_BINARY_DIR}/no-log SYMBOLIC)
+foreach(log LastTest LastTestsFailed LastTestsDisabled)
+  install(FILES ${PROJECT_BINARY_DIR}/no-log DESTINATION share/clquirks/ctest/Testing/Temporary RENAME ${log}.log.tmp)
+endforeach()
 install(DIRECTORY docs examples DESTINATION share/doc/clquirks)
 install(DIRECTORY ci/pipelines DESTINATION share/doc/clquirks/ci)
-install(PROGRAMS ci/fleet/run ci/fleet/merge DESTINATION share/clquirks/fleet)
-install(FILES README.md DESTINATION share/doc/clquirks)
+install(PROGRAMS ci/fleet/run ci/fleet/merge ci/fleet/github-watch DESTINATION share/clquirks/fleet)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/clquirks)
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(clquirksConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
@@ -19,6 +21,7 @@ install(FILES cmake/clquirksConfig.cmake cmake/ctest/AddTests.cmake ${PROJECT_BI
         DESTINATION share/cmake/clquirks)
 
 set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The clquirks maintainers")
 set(CPACK_PACKAGE_DESCRIPTION

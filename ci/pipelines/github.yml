@@ -21,15 +21,16 @@ jobs:
         with:
           name: package
           path: dist/clquirks.tar.gz
+          overwrite: true
 
   run:
     needs: build
     strategy:
       fail-fast: false
       matrix:
-        include: # Your runners: a label of each, and text in its device's name.
-          - { label: nvidia, device: NVIDIA }
-          - { label: amd, device: AMD Accelerated }
+        include: # Your runners: a label of each, and its device, as for --require.
+          - { label: nvidia, device: "gpu:NVIDIA" }
+          - { label: amd, device: "gpu:AMD" }
     runs-on: [self-hosted, "${{ matrix.label }}"]
     timeout-minutes: 30
     env:
@@ -47,6 +48,21 @@ jobs:
         with:
           name: matrix-${{ matrix.label }}
           path: matrices/
+          overwrite: true
+
+  watch:
+    needs: build
+    runs-on: ubuntu-24.04
+    permissions:
+      actions: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: package
+      - run: tar -xzf clquirks.tar.gz
+      - run: clquirks/share/clquirks/fleet/github-watch 900
+        env:
+          GH_TOKEN: ${{ github.token }}
 
   merge:
     needs: [build, run]
@@ -54,6 +70,7 @@ jobs:
     runs-on: ubuntu-24.04
     outputs:
       site: ${{ steps.site.outcome }}
+      artifact: pages-${{ github.run_attempt }}
     steps:
       - run: sudo apt-get update -qq && sudo apt-get install -y -qq libuv1 libpugixml1v5
       - uses: actions/download-artifact@v4
@@ -66,6 +83,7 @@ jobs:
         if: always() && hashFiles('public/index.html') != ''
         uses: actions/upload-pages-artifact@v3
         with:
+          name: pages-${{ github.run_attempt }} # A re-run keeps the artifacts of earlier attempts.
           path: public
 
   publish:
@@ -78,3 +96,5 @@ jobs:
     environment: github-pages
     steps:
       - uses: actions/deploy-pages@v4
+        with:
+          artifact_name: ${{ needs.merge.outputs.artifact }}

@@ -12,9 +12,9 @@ build:
 run:
   stage: run
   parallel:
-    matrix: # Your runners: a tag of each, and text in its device's name.
-      - { LABEL: nvidia, DEVICE: NVIDIA }
-      - { LABEL: amd, DEVICE: AMD Accelerated }
+    matrix: # Your runners: a tag of each, and its device, as for --require.
+      - { LABEL: nvidia, DEVICE: "gpu:NVIDIA" }
+      - { LABEL: amd, DEVICE: "gpu:AMD" }
   tags: [$LABEL]
   timeout: 30m
   variables:

@@ -10,43 +10,55 @@ set(clq_suites build images queues limits simulation)
 # The runner has deadlines of its own, for each call.
 set(clq_no_timeout 86400)
 
-execute_process(COMMAND "${clq}" ctest discover OUTPUT_VARIABLE clq_lines RESULT_VARIABLE clq_exit ERROR_QUIET)
-if(NOT clq_exit EQUAL 0)
-  add_test(clquirks.discovery "${clq}" ctest discover)
-  set_tests_properties(clquirks.discovery PROPERTIES LABELS "${clq_suites}" FAIL_REGULAR_EXPRESSION ".")
+# A tree that is configured and not yet built may have other tests to run.
+if(NOT EXISTS "${clq}")
+  add_test(clquirks.discovery "${clq}")
+  set_tests_properties(clquirks.discovery PROPERTIES LABELS "${clq_suites}")
   return()
 endif()
+execute_process(COMMAND "${clq}" ctest discover OUTPUT_VARIABLE clq_lines ERROR_VARIABLE clq_error
+                RESULT_VARIABLE clq_exit)
+if(NOT clq_exit EQUAL 0)
+  message(FATAL_ERROR "${clq} does not run: ${clq_error}")
+endif()
+
+# The tests inherit this, and so tell their own files from those of another ctest.
+string(RANDOM LENGTH 16 clq_session)
+set(ENV{CLQUIRKS_CTEST_SESSION} ${clq_session})
+
+# ctest tells no test what else was selected, but it runs the fixtures of those that were. So each probe has one that
+# notes it down, and the selected probes can then share their processes.
+string(REGEX MATCHALL "\nprobe [^\n]+" clq_probes "${clq_lines}")
+list(TRANSFORM clq_probes REPLACE "\nprobe " "")
+set(clq_choices)
+foreach(probe IN LISTS clq_probes)
+  string(REGEX MATCH "^[a-z]+" suite ${probe})
+  add_test(clquirks.choose.${probe} "${clq}" ctest choose ${probe})
+  set_tests_properties(clquirks.choose.${probe} PROPERTIES LABELS ${suite} FIXTURES_SETUP clquirks.${probe})
+  list(APPEND clq_choices clquirks.choose.${probe})
+endforeach()
 
 add_test(clquirks.begin "${clq}" ctest begin "${clq_baselines}")
-set_tests_properties(clquirks.begin PROPERTIES FIXTURES_SETUP clquirks TIMEOUT ${clq_no_timeout})
-# In every suite, so that a selection with no device to run on is red and not empty.
+set_tests_properties(clquirks.begin PROPERTIES FIXTURES_SETUP clquirks DEPENDS "${clq_choices}"
+                                               TIMEOUT ${clq_no_timeout})
 add_test(clquirks.drivers "${clq}" ctest drivers)
 set_tests_properties(clquirks.drivers PROPERTIES LABELS "${clq_suites}" FIXTURES_REQUIRED clquirks)
-add_test(clquirks.reference "${clq}" ctest reference)
-set_tests_properties(clquirks.reference PROPERTIES FIXTURES_SETUP clquirks.reference FIXTURES_REQUIRED clquirks
-                                                   RESOURCE_LOCK clquirks.cpu TIMEOUT ${clq_no_timeout})
 
 string(REGEX MATCHALL "\ndevice [^\n]+" clq_devices "\n${clq_lines}")
 foreach(line IN LISTS clq_devices)
   string(REGEX MATCH "device (.+) (.+)" line "${line}")
   set(device ${CMAKE_MATCH_1})
-  set(lock clquirks.${CMAKE_MATCH_2})
-  foreach(suite IN LISTS clq_suites)
-    set(fixture clquirks.run.${suite}@${device})
-    set(needs clquirks)
-    if(suite STREQUAL "simulation")
-      list(APPEND needs clquirks.reference)
-    endif()
-    add_test(${fixture} "${clq}" ctest suite ${suite} ${device})
-    set_tests_properties(${fixture} PROPERTIES FIXTURES_SETUP ${fixture} FIXTURES_REQUIRED "${needs}"
-                                               RESOURCE_LOCK ${lock} TIMEOUT ${clq_no_timeout})
-    string(REGEX MATCHALL "probe ${suite}\\.[^ ]+" probes "${clq_lines}")
-    list(TRANSFORM probes REPLACE "^probe " "")
-    foreach(probe IN LISTS probes)
-      add_test(${probe}@${device} "${clq}" ctest cell ${suite} ${device} ${probe})
-      set_tests_properties(${probe}@${device} PROPERTIES LABELS ${suite} FIXTURES_REQUIRED "clquirks;${fixture}"
-                                                         SKIP_RETURN_CODE 77)
-    endforeach()
+  # A CPU device shares its cores with every other test, and a starved driver looks like a hung one.
+  if(CMAKE_MATCH_2 STREQUAL "cpu")
+    set(sharing RUN_SERIAL ON)
+  else()
+    set(sharing RESOURCE_LOCK clquirks.${device})
+  endif()
+  foreach(probe IN LISTS clq_probes)
+    string(REGEX MATCH "^[a-z]+" suite ${probe})
+    add_test(${probe}@${device} "${clq}" ctest cell ${probe} ${device})
+    set_tests_properties(${probe}@${device} PROPERTIES LABELS ${suite} FIXTURES_REQUIRED "clquirks;clquirks.${probe}"
+                                                       SKIP_RETURN_CODE 77 TIMEOUT ${clq_no_timeout} ${sharing})
   endforeach()
 endforeach()
 

@@ -10,6 +10,7 @@ const std::string requires_groups_of_2 = R"(
 
 // The compiler builds the size into the code, so a launch with another size computes something else without a word.
 PROBE({.id = "build.required-group-size",
+       .use = Use::invalid,
        .summary = "reqd_work_group_size is reported, and a launch with another local size is refused",
        .spec = c_spec("optional-attribute-qualifiers"),
        .rule = "The kernel's query gives the required size, and any other is CL_INVALID_WORK_GROUP_SIZE.",

@@ -116,6 +116,7 @@ PROBE({.id = "build.object-and-library-binaries",
 // After a driver update a cache holds binaries of another compiler, which crashed darktable on Intel's GPUs. Text
 // stands in for those here; Rusticl and Clover abort on it.
 PROBE({.id = "build.foreign-binary-refused",
+       .use = Use::invalid,
        .summary = "Bytes that are no binary of this driver give CL_INVALID_BINARY",
        .spec = api_spec("clCreateProgramWithBinary"),
        .rule = "A binary that is not valid for the device is an error of the load or of the build.",
@@ -134,6 +135,7 @@ PROBE({.id = "build.foreign-binary-refused",
 
 // A full disk or a killed process leaves half a file in a cache. Every PoCL then crashes at each start.
 PROBE({.id = "build.truncated-binary-refused",
+       .use = Use::invalid,
        .summary = "The driver's own binary, cut in half, gives CL_INVALID_BINARY",
        .spec = api_spec("clCreateProgramWithBinary"),
        .rule = "The length passed is truthful, and nothing exempts a damaged binary from CL_INVALID_BINARY.",

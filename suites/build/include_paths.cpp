@@ -38,21 +38,22 @@ PROBE({.id = "build.include-directories",
 
 // Installation folders and user names hold spaces. hashcat refuses to use some drivers from such a folder.
 PROBE({.id = "build.quoted-include-path",
-       .kind = Kind::portability,
        .summary = "-I takes a folder in double quotes, also with a space in its name or none after the option",
        .spec = api_spec("preprocessor-options"),
-       .rule = "The directory may be quoted, but spaces are not mentioned and the option is called non-portable.",
+       .rule = "The directory may be enclosed in double quotes. Spaces in it, or none after -I, are not mentioned.",
        .reports = {"https://github.com/pocl/pocl/issues/962", "https://github.com/pocl/pocl/issues/1406"},
        .builds_on = {"build.include-directories"},
        .workaround = "Pass, without quotes, a link to the folder from a path that has no spaces."}) {
   const std::string plain = folder_with_header(plain_folder() / "headers", 42);
   const std::string spaced = folder_with_header(plain_folder() / "my headers", 42);
   TRIGGER {
+    Cases promised;
+    promised.check("quoted", [&] { gpu.build(includes_value, "-I \"" + plain + "\""); });
+    promised.expect_all_held();
     Cases cases;
-    cases.check("quoted", [&] { gpu.build(includes_value, "-I \"" + plain + "\""); });
     cases.check("a space in the name", [&] { gpu.build(includes_value, "-I \"" + spaced + "\""); });
     cases.check("joined to -I", [&] { gpu.build(includes_value, "-I\"" + plain + "\""); });
-    cases.expect_all_held();
+    not_required([&] { cases.expect_all_held(); });
   }
   WORKAROUND {
     const auto link = plain_folder() / "link";

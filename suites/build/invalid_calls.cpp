@@ -18,6 +18,7 @@ static void check_creation(Cases& cases, const std::string& name, const std::vec
 
 // A cache file that is missing or empty reaches the driver as a null pointer or a length of zero.
 PROBE({.id = "build.program-creation-errors",
+       .use = Use::invalid,
        .summary = "Creating a program from missing source, binaries, modules or built-in kernels gives an error",
        .spec = api_spec("clCreateProgramWithSource"),
        .rule = "Null pointers, counts and lengths of zero, and unknown built-in kernels give CL_INVALID_VALUE.",
@@ -60,6 +61,7 @@ PROBE({.id = "build.program-creation-errors",
 
 // A rebuild under a live kernel would change or free the code that the kernel points to.
 PROBE({.id = "build.build-call-errors",
+       .use = Use::invalid,
        .summary = "clBuildProgram and the program queries refuse invalid arguments, and a program that has kernels",
        .spec = api_spec("clBuildProgram"),
        .rule = "Mismatched arguments give CL_INVALID_VALUE, and a program with kernel objects CL_INVALID_OPERATION.",
@@ -92,6 +94,7 @@ PROBE({.id = "build.build-call-errors",
 
 // A link of the wrong things must be refused before the driver reads binaries that are not there.
 PROBE({.id = "build.compile-and-link-errors",
+       .use = Use::invalid,
        .summary = "clCompileProgram and clLinkProgram refuse invalid arguments and inputs that were never compiled",
        .spec = api_spec("clCompileProgram"),
        .rule = "Mismatched arguments give CL_INVALID_VALUE; a link of compiled and uncompiled inputs is refused.",
@@ -133,6 +136,7 @@ PROBE({.id = "build.compile-and-link-errors",
 
 // Programs that ignore a failed build go straight on to these calls, whose codes are then all that the user sees.
 PROBE({.id = "build.kernel-call-errors",
+       .use = Use::invalid,
        .summary = "Creating and querying kernels gives the specified errors for wrong names, programs and sizes",
        .spec = api_spec("clCreateKernel"),
        .rule = "A program with no executable, a name that is no kernel and a short buffer each have their error.",
@@ -173,6 +177,7 @@ PROBE({.id = "build.kernel-call-errors",
 
 // Passing a size_t for an int is the commonest mistake of all. Code that one driver lets through fails on the next.
 PROBE({.id = "build.set-argument-errors",
+       .use = Use::invalid,
        .summary = "clSetKernelArg refuses a wrong index, size or value, and a launch refuses an unset argument",
        .spec = api_spec("clSetKernelArg"),
        .rule = "The size must be that of the argument's type, and every argument must be set before a launch.",

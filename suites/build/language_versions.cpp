@@ -70,6 +70,7 @@ PROBE({.id = "build.each-claimed-language",
 
 // Applications try -cl-std=CL2.0 first and fall back when it fails. If it builds, they go on to use what is not there.
 PROBE({.id = "build.unclaimed-language-refused",
+       .use = Use::invalid,
        .summary = "-cl-std with a version that the device does not claim fails",
        .spec = api_spec("opencl-c-version"),
        .rule = "A build for an OpenCL C version that the device does not support fails.",

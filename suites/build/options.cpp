@@ -160,6 +160,7 @@ PROBE({.id = "build.warning-options",
 // CL_BUILD_PROGRAM_FAILURE, which blames the source.
 PROBE({.id = "build.unknown-option-error-code",
        .kind = Kind::portability,
+       .use = Use::invalid,
        .summary = "An unknown option gives CL_INVALID_BUILD_OPTIONS",
        .spec = api_spec("clBuildProgram"),
        .rule = "Invalid options have a code of their own, but a driver may give any code whose condition holds.",

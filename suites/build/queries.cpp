@@ -36,6 +36,7 @@ static std::string sorted_words(std::string list, char separator) {
 
 // Bindings ask these of any program, to print it or to decide whether it still has to be built.
 PROBE({.id = "build.program-queries-before-build",
+       .use = Use::invalid,
        .summary = "A program that was never built gives its source, no log, no options, no binary and no kernels",
        .spec = api_spec("program-build-info-table"),
        .rule = "The status is CL_BUILD_NONE, texts are empty, the binary's size is zero, and kernels are an error.",

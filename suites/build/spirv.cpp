@@ -63,6 +63,7 @@ static cl::Program load_module(const Gpu& gpu, const Words& module) {
 
 // SYCL, HIP and Julia reach OpenCL only this way. Drivers that call an outside translator list versions that it lacks.
 PROBE({.id = "build.spirv-modules",
+       .use = Use::invalid,
        .summary = "A module of each listed SPIR-V version runs, is given back, and takes specialization constants",
        .spec = api_spec("clCreateProgramWithIL"),
        .rule = "CL_DEVICE_IL_VERSION lists what can be loaded; a constant has the last value set before the build.",
@@ -99,6 +100,7 @@ PROBE({.id = "build.spirv-modules",
 
 // The usual translator from SPIR-V ends the process when it cannot read its input.
 PROBE({.id = "build.malformed-spirv-refused",
+       .use = Use::invalid,
        .summary = "Bytes that are no well-formed SPIR-V module give an error",
        .spec = api_spec("clCreateProgramWithIL"),
        .rule = "Input that is not well-formed intermediate language gives CL_INVALID_VALUE.",

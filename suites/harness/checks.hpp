@@ -18,6 +18,7 @@ namespace clq {
 struct Mismatch {
   std::string detail;
   std::string log;
+  bool required = true;  // By the specification, if the probe's rule is.
 };
 
 struct Skip {
@@ -76,6 +77,22 @@ inline void expect_no_error(const std::function<void()>& calls) {
   } catch (const cl::Error& error) {
     expect_success(error.what(), error.err());
   }
+}
+
+// For the part of a conformance probe that the specification leaves open: a mismatch there is a `quirk`. It comes last,
+// so that it cannot hide a `fail`.
+inline void not_required(const std::function<void()>& checks) {
+  try {
+    expect_no_error(checks);
+  } catch (Mismatch& mismatch) {
+    mismatch.required = false;
+    throw;
+  }
+}
+
+inline void required_if(bool is_duty, const std::function<void()>& checks) {
+  if (is_duty) return checks();
+  not_required(checks);
 }
 
 // One question asked of many cases. Ends in `expect_all_held`, which names the cases that failed.

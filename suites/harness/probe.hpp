@@ -1,6 +1,7 @@
 // Declares a probe. docs/writing-a-probe.md explains the fields.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,8 @@ namespace clq {
 struct Declaration {
   std::string id;  // The suite, a dot, and what is asked.
   Kind kind = Kind::conformance;
+  Use use = Use::valid;
+  std::optional<Version> required_from;  // The version of OpenCL that made a portability probe's rule a duty.
   std::string summary;
   std::string spec;
   std::string rule;  // In our own words, what the specification requires or leaves open.

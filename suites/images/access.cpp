@@ -91,6 +91,7 @@ PROBE({.id = "images.read-write-image",
 // PoCL and Rusticl 22.3 accept the buffer, so two swapped arguments show only when the kernel runs.
 PROBE(
     {.id = "images.buffer-for-image-argument",
+     .use = Use::invalid,
      .summary = "A buffer is refused for an image parameter",
      .spec = api_spec("clSetKernelArg"),
      .rule = "The wrong kind of memory object is CL_INVALID_MEM_OBJECT; older revisions fit CL_INVALID_ARG_VALUE too.",
@@ -108,6 +109,7 @@ PROBE(
 // The wrong image lets a kernel write to memory that was promised to stay as it is. A null handle, which is valid for a
 // buffer parameter alone, is what an unchecked failure of clCreateImage leaves.
 PROBE({.id = "images.invalid-image-or-sampler-argument",
+       .use = Use::invalid,
        .summary = "An image with the wrong access, a null image or sampler, and a wrong size for either are refused",
        .spec = api_spec("clSetKernelArg"),
        .rule = "Such parameters need a valid object and its handle's size. From 1.2, flags must allow the qualifier.",

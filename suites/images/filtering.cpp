@@ -59,6 +59,7 @@ PROBE({.id = "images.linear-filter-precision",
 // the pixel, a blend of four, or a marker colour.
 PROBE({.id = "images.linear-filter-integer-coordinates",
        .kind = Kind::portability,
+       .use = Use::invalid,
        .summary = "A linear sampler with integer coordinates returns the pixel at those coordinates",
        .spec = c_spec("built-in-image-read-functions"),
        .rule = "Integer coordinates need nearest filtering; with any other the values are undefined.",

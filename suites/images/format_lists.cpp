@@ -82,6 +82,7 @@ PROBE({.id = "images.listed-formats",
 // on one that kernels cannot use.
 PROBE(
     {.id = "images.unlisted-format",
+     .use = Use::invalid,
      .summary = "An image cannot be created in a format that is not listed for its type",
      .spec = api_spec("clCreateImage"),
      .rule = "A format that no device supports is CL_IMAGE_FORMAT_NOT_SUPPORTED, and one that is supported is listed.",

@@ -59,13 +59,13 @@ std::vector<Command> box_commands(const Gpu& gpu) {
 }  // namespace
 
 // An image that is made despite such arguments fails later, far from the mistake.
-PROBE(
-    {.id = "images.invalid-creation",
-     .summary = "Creating an image is refused for bad flags, formats, sizes, pitches and host pointers",
-     .spec = api_spec("clCreateImage"),
-     .rule =
-         "Each of these has a listed error. A bad size or pitch may be reported as either the size or the descriptor.",
-     .needs = {with_images}}) {
+PROBE({.id = "images.invalid-creation",
+       .use = Use::invalid,
+       .summary = "Creating an image is refused for bad flags, formats, sizes, pitches and host pointers",
+       .spec = api_spec("clCreateImage"),
+       .rule = "Each of these has a listed error, except a bad pitch from OpenCL 3.0 on. A bad size or pitch may be "
+               "reported as either the size or the descriptor.",
+       .needs = {with_images}}) {
   CONTROL { numbered_image(gpu, small_2d); }
   TRIGGER {
     Refusals refusals(gpu);
@@ -79,21 +79,25 @@ PROBE(
     refusals.of("read-only and write-only", {CL_INVALID_VALUE}, creating(CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY));
     refusals.of("no host pointer to copy", {CL_INVALID_HOST_PTR}, creating(CL_MEM_COPY_HOST_PTR));
     refusals.of("host pointer without a flag", {CL_INVALID_HOST_PTR}, creating(CL_MEM_READ_ONLY, {pixels.data()}));
-    refusals.of("pitch without a host pointer", bad_size, creating(CL_MEM_READ_ONLY, {nullptr, 8 * pixel_bytes}));
-    refusals.of("pitch shorter than a row", bad_size, creating(CL_MEM_COPY_HOST_PTR, {pixels.data(), 6 * pixel_bytes}));
-    refusals.of("pitch with part of a pixel", bad_size,
-                creating(CL_MEM_COPY_HOST_PTR, {pixels.data(), 7 * pixel_bytes + 4}));
     refusals.of("unknown channel order", bad_format, creating(CL_MEM_READ_ONLY, {}, {1, CL_FLOAT}));
     refusals.of("unknown channel type", bad_format, creating(CL_MEM_READ_ONLY, {}, {CL_RGBA, 1}));
     refusals.of("RGBA packed as 565", bad_format, creating(CL_MEM_READ_ONLY, {}, {CL_RGBA, CL_UNORM_SHORT_565}));
     refusals.of("width of 0", bad_size, creating(CL_MEM_READ_ONLY, {}, rgba_floats, {0, 5, 1}));
     refusals.of("height of 0", bad_size, creating(CL_MEM_READ_ONLY, {}, rgba_floats, {7, 0, 1}));
     refusals.expect_all_held();
+
+    Refusals pitches(gpu);
+    pitches.of("pitch without a host pointer", bad_size, creating(CL_MEM_READ_ONLY, {nullptr, 8 * pixel_bytes}));
+    pitches.of("pitch shorter than a row", bad_size, creating(CL_MEM_COPY_HOST_PTR, {pixels.data(), 6 * pixel_bytes}));
+    pitches.of("pitch with part of a pixel", bad_size,
+               creating(CL_MEM_COPY_HOST_PTR, {pixels.data(), 7 * pixel_bytes + 4}));
+    required_if(gpu.version() < Version{3, 0}, [&] { pitches.expect_all_held(); });
   }
 }
 
 // A command that is let through reads or overwrites whatever lies after the image.
 PROBE({.id = "images.region-out-of-bounds",
+       .use = Use::invalid,
        .summary = "Reads, writes, copies, maps and fills are refused for a box that leaves the image",
        .spec = api_spec("clEnqueueReadImage"),
        .rule = "A region that is out of bounds is CL_INVALID_VALUE, as is one with a third coordinate in a 2D image.",
@@ -124,6 +128,7 @@ PROBE({.id = "images.region-out-of-bounds",
 
 // The usual way to get here is to leave the depth of a 2D region at 0. A driver that allows it moves nothing.
 PROBE({.id = "images.empty-region",
+       .use = Use::invalid,
        .summary = "Reads, writes, copies, maps and fills are refused for a region with a side of 0",
        .spec = api_spec("clEnqueueReadImage"),
        .rule = "No value of a region may be 0, and breaking that rule is CL_INVALID_VALUE.",
@@ -144,6 +149,7 @@ PROBE({.id = "images.empty-region",
 // Each of these would copy garbage, or move pixels that the image's flags keep from the host.
 PROBE(
     {.id = "images.forbidden-transfers",
+     .use = Use::invalid,
      .summary = "Copies that overlap, mix formats or overrun a buffer are refused, as is host access against the flags",
      .spec = api_spec("clEnqueueCopyImage"),
      .rule = "These are CL_MEM_COPY_OVERLAP, CL_IMAGE_FORMAT_MISMATCH, CL_INVALID_VALUE and CL_INVALID_OPERATION.",
@@ -177,6 +183,7 @@ PROBE(
 // Most drivers ignore the pitch, so a program that passes the image's size there breaks on the few that check it.
 PROBE(
     {.id = "images.slice-pitch-for-2d-transfer",
+     .use = Use::invalid,
      .summary = "A read or write of a 2D image is refused if it gives a slice pitch",
      .spec = api_spec("clEnqueueReadImage"),
      .rule = "The slice pitch must be 0 for 1D and 2D images. Since revision 3.0.8 another value is CL_INVALID_VALUE.",
@@ -198,6 +205,7 @@ PROBE(
 
 // Intel's CPU runtime accepts a fill with no colour, and then crashes.
 PROBE({.id = "images.null-pointers",
+       .use = Use::invalid,
        .summary = "A null host pointer, map pitch or fill colour is refused",
        .spec = api_spec("clEnqueueFillImage"),
        .rule = "Each of these is a listed cause of CL_INVALID_VALUE.",
@@ -225,6 +233,7 @@ PROBE({.id = "images.null-pointers",
 
 // The kernel's CLK_ constants have other values than the host's CL_ ones, and are easily passed in their place.
 PROBE({.id = "images.invalid-sampler",
+       .use = Use::invalid,
        .summary = "A sampler is refused for an unknown mode, and for an unknown or repeated property",
        .spec = api_spec("clCreateSamplerWithProperties"),
        .rule = "A mode that is not valid is CL_INVALID_VALUE, as is a property that is unknown or given twice.",

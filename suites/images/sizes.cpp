@@ -88,6 +88,7 @@ PROBE({.id = "images.largest-area",
 
 // The error is how a program learns that it has to tile. PoCL gives the one that means it has no images at all.
 PROBE({.id = "images.sides-above-maximum",
+       .use = Use::invalid,
        .summary = "An image one pixel or layer longer than the limit is refused, for each type and axis",
        .spec = api_spec("clCreateImage"),
        .rule = "Sizes above the device's limits are CL_INVALID_IMAGE_SIZE; the descriptor is then not valid either.",

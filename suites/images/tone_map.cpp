@@ -33,6 +33,7 @@ void expect_tone_mapped(const Gpu& gpu, cl_channel_type channels, bool round_up)
 // Some drivers hand over the stored bytes all the same, so the mistake stays hidden until the program moves.
 PROBE({.id = "images.tone-map-format-mismatch",
        .kind = Kind::portability,
+       .use = Use::invalid,
        .summary = "read_imageui and write_imageui on normalised 8-bit images work on the stored bytes",
        .spec = c_spec("built-in-image-read-functions"),
        .rule = "The integer built-ins are for unnormalised integer channels. On any others the result is undefined.",

@@ -46,6 +46,7 @@ void expect_ends_usable(const Gpu& gpu, cl_ulong bytes) {
 // NVIDIA accepts such a buffer, so an application that counts on the error never learns that it is past the limit.
 // The buffer is never used, and drivers that accept it put off taking the memory until then.
 PROBE({.id = "limits.allocation-above-maximum",
+       .use = Use::invalid,
        .summary = "A buffer one byte above CL_DEVICE_MAX_MEM_ALLOC_SIZE is refused",
        .spec = api_spec("clCreateBuffer"),
        .rule = "Since revision 3.0.4, a size above the limit of every device in the context is CL_INVALID_BUFFER_SIZE.",
@@ -57,6 +58,7 @@ PROBE({.id = "limits.allocation-above-maximum",
 // Boost.Compute skips its test of this error on Apple's driver, which gives none.
 PROBE({.id = "limits.allocation-above-maximum-before-3-0",
        .kind = Kind::portability,
+       .use = Use::invalid,
        .summary = "A device older than OpenCL 3.0 also refuses a buffer above CL_DEVICE_MAX_MEM_ALLOC_SIZE",
        .spec = api_spec("clCreateBuffer"),
        .rule = "Through OpenCL 2.2 a driver may give CL_INVALID_BUFFER_SIZE for such a size, but need not.",

@@ -54,9 +54,10 @@ cl_int context_code(const std::vector<cl_context_properties>& properties, cl_uin
 // ATI's Stream SDK 2.3 had no default device where there was only a CPU, so ViennaCL asks again. Rusticl 22.3 is alike.
 PROBE({.id = "limits.default-device",
        .kind = Kind::portability,
+       .required_from = Version{3, 1},
        .summary = "CL_DEVICE_TYPE_DEFAULT finds one of the platform's devices",
        .spec = api_spec("device-types-table"),
-       .rule = "Having a default device became an explicit duty only in revision 3.0.16.",
+       .rule = "OpenCL 3.1 requires a default device. Of 3.0, only the revisions from 3.0.16 on do.",
        .reports = {"https://github.com/viennacl/viennacl-dev/blob/1fb37fe041621657c52625f74397ec0109c624bc/viennacl/"
                    "ocl/platform.hpp"},
        .workaround = "On CL_DEVICE_NOT_FOUND, ask again for CL_DEVICE_TYPE_ALL."}) {
@@ -74,9 +75,10 @@ PROBE({.id = "limits.default-device",
 // Programs compare the type with ==, and take a device with any further bit for neither a CPU nor a GPU.
 PROBE({.id = "limits.single-device-type",
        .kind = Kind::portability,
+       .required_from = Version{3, 1},
        .summary = "CL_DEVICE_TYPE is one type, without the bit of the default device",
        .spec = api_spec("CL_DEVICE_TYPE"),
-       .rule = "Recent revisions require a single type. Earlier ones allowed a combination.",
+       .rule = "OpenCL 3.1 requires a single type. The earlier revisions of 3.0 allowed a combination.",
        .workaround = "Test the type's bits with &."}) {
   const auto type = gpu.info<cl_device_type>(CL_DEVICE_TYPE);
   CONTROL { expect_listed_under(gpu, CL_DEVICE_TYPE_ALL); }
@@ -120,6 +122,7 @@ PROBE({.id = "limits.devices-by-type",
 
 // A list with no room must not be written to.
 PROBE({.id = "limits.device-listing-errors",
+       .use = Use::invalid,
        .summary = "clGetDeviceIDs refuses a list with no room, and a call with nowhere to answer",
        .spec = api_spec("clGetDeviceIDs"),
        .rule = "A list of zero entries, or neither a list nor a count, is CL_INVALID_VALUE."}) {
@@ -200,6 +203,7 @@ PROBE({.id = "limits.context-without-properties",
 
 // A program that asks for sharing with a graphics API has to learn when the driver does not know the property.
 PROBE({.id = "limits.context-creation-errors",
+       .use = Use::invalid,
        .summary = "clCreateContext refuses unknown and repeated properties, no devices, and data without a callback",
        .spec = api_spec("clCreateContext"),
        .rule = "A bad property is CL_INVALID_PROPERTY, and the others are CL_INVALID_VALUE.",

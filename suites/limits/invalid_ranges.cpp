@@ -7,11 +7,14 @@
 namespace clq {
 namespace {
 
-void expect_range_refused(const Gpu& gpu, const cl::Kernel& kernel, const RawRange& range,
-                          const std::vector<cl_int>& codes) {
-  const RawLaunch launch = launch_raw(gpu, kernel, range);
+void expect_refusal(const RawLaunch& launch, const std::vector<cl_int>& codes) {
   expect_code("clEnqueueNDRangeKernel", launch.code, codes);
   expect(!launch.ran, "a refused launch to run nothing", "that the kernel ran");
+}
+
+void expect_range_refused(const Gpu& gpu, const cl::Kernel& kernel, const RawRange& range,
+                          const std::vector<cl_int>& codes) {
+  expect_refusal(launch_raw(gpu, kernel, range), codes);
 }
 
 void expect_empty_launch(const Gpu& gpu, const cl::Kernel& kernel, const RawRange& range) {
@@ -26,6 +29,7 @@ void expect_empty_launch(const Gpu& gpu, const cl::Kernel& kernel, const RawRang
 // NVIDIA and Rusticl report a low limit for every kernel and then accept larger groups, so a program that works there
 // by luck is refused elsewhere.
 PROBE({.id = "limits.group-above-kernel-limit",
+       .use = Use::invalid,
        .summary = "A group above CL_KERNEL_WORK_GROUP_SIZE, though within the device's limit, is refused",
        .spec = api_spec("clEnqueueNDRangeKernel"),
        .rule = "More items than the kernel's limit is CL_INVALID_WORK_GROUP_SIZE. OpenCL 1.x named only the device's.",
@@ -48,6 +52,7 @@ PROBE({.id = "limits.group-above-kernel-limit",
 
 // Each side is within its own limit, so only a driver that multiplies them sees the mistake.
 PROBE({.id = "limits.group-above-device-limit",
+       .use = Use::invalid,
        .summary = "A group whose sides multiply to more than CL_DEVICE_MAX_WORK_GROUP_SIZE is refused",
        .spec = api_spec("clEnqueueNDRangeKernel"),
        .rule = "A group of too many items in all is CL_INVALID_WORK_GROUP_SIZE.",
@@ -66,6 +71,7 @@ PROBE({.id = "limits.group-above-device-limit",
 // Apple's CPU device, with limits of 1024, 1 and 1, refused an 8x8 group with the code for too many items in all, which
 // sent clBLAS's users after the wrong limit.
 PROBE({.id = "limits.item-size-above-limit",
+       .use = Use::invalid,
        .summary = "A group that is too long on one axis is refused with the code for that",
        .spec = api_spec("clEnqueueNDRangeKernel"),
        .rule = "A side above its axis's limit is CL_INVALID_WORK_ITEM_SIZE. CL_INVALID_WORK_GROUP_SIZE fits only if "
@@ -90,6 +96,7 @@ PROBE({.id = "limits.item-size-above-limit",
 
 // A driver that rounds instead runs too few items, or runs some past the end of the buffers.
 PROBE({.id = "limits.group-does-not-divide-range",
+       .use = Use::invalid,
        .summary = "A local size that does not divide the global size is refused",
        .spec = api_spec("clEnqueueNDRangeKernel"),
        .rule = "Groups must be uniform unless the program was built for OpenCL C 2.0 or later, and then a remainder "
@@ -104,9 +111,11 @@ PROBE({.id = "limits.group-does-not-divide-range",
 // by choosing a size themselves.
 PROBE({.id = "limits.zero-local-size",
        .kind = Kind::portability,
+       .use = Use::invalid,
+       .required_from = Version{3, 1},
        .summary = "A local size of zero is refused",
        .spec = api_spec("clEnqueueNDRangeKernel"),
-       .rule = "Only recent revisions list a group of no items under CL_INVALID_WORK_GROUP_SIZE.",
+       .rule = "OpenCL 3.1 lists a group of no items under CL_INVALID_WORK_GROUP_SIZE. Earlier versions do not.",
        .symptom = Symptom::crash}) {
   const auto kernel = rangeless_kernel(gpu);
   CONTROL { expect_raw_launch_runs(gpu, kernel); }
@@ -118,6 +127,7 @@ PROBE({.id = "limits.zero-local-size",
 
 // Drivers copy the sizes into arrays of three.
 PROBE({.id = "limits.invalid-dimension-count",
+       .use = Use::invalid,
        .summary = "A launch of no dimensions, or of more than the device has, is refused",
        .spec = api_spec("clEnqueueNDRangeKernel"),
        .rule = "work_dim runs from 1 to CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, or is CL_INVALID_WORK_DIMENSION."}) {
@@ -138,6 +148,7 @@ PROBE({.id = "limits.invalid-dimension-count",
 
 // Empty inputs make empty ranges. Some Adreno drivers abort the process on one, so llama.cpp skips those launches.
 PROBE({.id = "limits.zero-global-size",
+       .use = Use::invalid,
        .summary = "A global size of zero runs nothing, with the code that the device's version requires",
        .spec = api_spec("clEnqueueNDRangeKernel"),
        .rule = "It is CL_INVALID_GLOBAL_WORK_SIZE before OpenCL 2.1, and succeeds from 2.1 on.",
@@ -163,6 +174,7 @@ PROBE({.id = "limits.zero-global-size",
 
 // OpenCL 2.1 made this an empty range too, which drivers that came from 1.2 tend to miss.
 PROBE({.id = "limits.null-global-size",
+       .use = Use::invalid,
        .summary = "A null global size runs nothing, with the code that the device's version requires",
        .spec = api_spec("clEnqueueNDRangeKernel"),
        .rule = "It is CL_INVALID_GLOBAL_WORK_SIZE before OpenCL 2.1, and succeeds from 2.1 on.",
@@ -175,15 +187,19 @@ PROBE({.id = "limits.null-global-size",
 
 // A negative offset, cast to size_t, looks like this. Unchecked, the ids wrap round to zero in mid-range.
 PROBE({.id = "limits.global-offset-overflow",
+       .use = Use::invalid,
        .summary = "An offset that takes the ids past the largest size_t is refused",
        .spec = api_spec("clEnqueueNDRangeKernel"),
-       .rule = "An offset plus a size that the device's size_t cannot hold is CL_INVALID_GLOBAL_OFFSET.",
+       .rule = "An offset plus a size that the device's size_t cannot hold is CL_INVALID_GLOBAL_OFFSET. A driver that "
+               "also lacks the resources for the launch may give that error instead.",
        .needs = {with_opencl(1, 1)}}) {
   skip_unless(gpu.info<cl_uint>(CL_DEVICE_ADDRESS_BITS) <= 8 * sizeof(size_t), "the host's size_t is the narrower");
   const auto kernel = rangeless_kernel(gpu);
   CONTROL { expect_raw_launch_runs(gpu, kernel); }
   TRIGGER {
-    expect_range_refused(gpu, kernel, {.offset = {SIZE_MAX}, .global = {2}, .local = {1}}, {CL_INVALID_GLOBAL_OFFSET});
+    const RawLaunch launch = launch_raw(gpu, kernel, {.offset = {SIZE_MAX}, .global = {2}, .local = {1}});
+    required_if(launch.code != CL_OUT_OF_RESOURCES || launch.ran,
+                [&] { expect_refusal(launch, {CL_INVALID_GLOBAL_OFFSET}); });
   }
 }
 

@@ -146,6 +146,7 @@ PROBE({.id = "limits.flags-are-true-or-false",
 
 // A driver that goes ahead overruns the variable, or hands over a part as if it were the whole.
 PROBE({.id = "limits.query-buffer-too-small",
+       .use = Use::invalid,
        .summary = "A query of the device with one byte too few for its answer is refused",
        .spec = api_spec("clGetDeviceInfo"),
        .rule = "A param_value_size below the size of the answer is CL_INVALID_VALUE."}) {
@@ -183,6 +184,7 @@ PROBE({.id = "limits.query-buffer-larger",
 
 // Programs try another vendor's queries and go by the error, so a driver must not take an unknown one for success.
 PROBE({.id = "limits.unknown-query",
+       .use = Use::invalid,
        .summary = "A query that the device, the platform or the context does not know is refused",
        .spec = api_spec("clGetDeviceInfo"),
        .rule = "A param_name that is not among the supported ones is CL_INVALID_VALUE.",

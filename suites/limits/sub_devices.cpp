@@ -174,6 +174,7 @@ PROBE({.id = "limits.kernels-on-sub-devices",
 
 // A device that cannot be partitioned still has the call, and has to refuse it.
 PROBE({.id = "limits.invalid-partitions",
+       .use = Use::invalid,
        .summary = "A partition that the device does not offer, or has too few compute units for, is refused",
        .spec = api_spec("clCreateSubDevices"),
        .rule = "An unsupported scheme or a short list is CL_INVALID_VALUE, and too many units in all is "

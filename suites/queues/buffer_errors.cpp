@@ -22,6 +22,7 @@ void map_and_unmap(const Gpu& gpu, const cl::Buffer& buffer, cl_map_flags access
 
 // A driver that accepts these picks one of the meanings, and not every driver the same one.
 PROBE({.id = "queues.buffer-creation-errors",
+       .use = Use::invalid,
        .summary = "clCreateBuffer refuses a size of 0, flags that clash and a host pointer that disagrees with them",
        .spec = api_spec("clCreateBuffer"),
        .rule = "These are CL_INVALID_BUFFER_SIZE, CL_INVALID_VALUE and CL_INVALID_HOST_PTR."}) {
@@ -49,6 +50,7 @@ PROBE({.id = "queues.buffer-creation-errors",
 
 // This check is all that stands between an off-by-one error and another buffer's data.
 PROBE({.id = "queues.transfer-out-of-bounds",
+       .use = Use::invalid,
        .summary = "Reads, writes, copies and maps that pass the end of a buffer are refused",
        .spec = api_spec("clEnqueueReadBuffer"),
        .rule = "A region that is out of bounds is CL_INVALID_VALUE."}) {
@@ -71,6 +73,7 @@ PROBE({.id = "queues.transfer-out-of-bounds",
 
 // The result of an allocation that failed is passed on unchecked.
 PROBE({.id = "queues.null-arguments",
+       .use = Use::invalid,
        .summary = "Transfers refuse a null buffer, host pointer or pattern",
        .spec = api_spec("clEnqueueReadBuffer"),
        .rule = "A null buffer is CL_INVALID_MEM_OBJECT, and each of the others is CL_INVALID_VALUE.",
@@ -102,6 +105,7 @@ PROBE({.id = "queues.null-arguments",
 
 // A negative offset becomes a huge one, and a check of offset plus size wraps round and lets it through.
 PROBE({.id = "queues.offset-that-wraps",
+       .use = Use::invalid,
        .summary = "A read whose offset and size add up to more than a size_t holds is refused",
        .spec = api_spec("clEnqueueReadBuffer"),
        .rule = "A region that is out of bounds is CL_INVALID_VALUE.",
@@ -126,6 +130,7 @@ PROBE({.id = "queues.offset-that-wraps",
 
 // What an overlapping copy gives depends on the direction in which the device copies.
 PROBE({.id = "queues.overlapping-copy",
+       .use = Use::invalid,
        .summary = "A copy whose source and target overlap is refused",
        .spec = api_spec("clEnqueueCopyBuffer"),
        .rule = "Overlap in one buffer, or between sub-buffers of one parent, is CL_MEM_COPY_OVERLAP."}) {
@@ -150,6 +155,7 @@ PROBE({.id = "queues.overlapping-copy",
 
 // With eleven numbers to a call, mistakes are common.
 PROBE({.id = "queues.rectangle-errors",
+       .use = Use::invalid,
        .summary = "A rectangle read refuses an empty or oversized region, and pitches that are too small",
        .spec = api_spec("clEnqueueReadBufferRect"),
        .rule = "Each of these is CL_INVALID_VALUE.",
@@ -179,6 +185,7 @@ PROBE({.id = "queues.rectangle-errors",
 // A struct of twelve bytes is the usual invalid pattern.
 PROBE(
     {.id = "queues.fill-errors",
+     .use = Use::invalid,
      .summary = "A fill refuses a pattern of an invalid size, and a region that does not fit the pattern or buffer",
      .spec = api_spec("clEnqueueFillBuffer"),
      .rule = "The pattern's size is a power of two up to 128, and divides the offset and size; else CL_INVALID_VALUE.",
@@ -207,6 +214,7 @@ PROBE(
 
 // A driver that shares the host's memory has no need to track maps, so mistakes pass there and fail elsewhere.
 PROBE({.id = "queues.map-errors",
+       .use = Use::invalid,
        .summary = "An empty map, map flags that clash and the unmap of an unmapped pointer are refused",
        .spec = api_spec("clEnqueueMapBuffer"),
        .rule = "Each of these is CL_INVALID_VALUE.",
@@ -229,6 +237,7 @@ PROBE({.id = "queues.map-errors",
 
 // Where maps are copies, the later unmap silently undoes what was written through the other.
 PROBE({.id = "queues.overlapping-write-maps",
+       .use = Use::invalid,
        .summary = "A second map for writing that overlaps the first is refused",
        .spec = api_spec("accessing-mapped-regions"),
        .rule = "Mapping overlapping regions for writing is an error, and gives CL_INVALID_OPERATION.",
@@ -247,6 +256,7 @@ PROBE({.id = "queues.overlapping-write-maps",
 
 // The flags let a driver put a buffer where the host cannot reach it.
 PROBE({.id = "queues.host-access-flags",
+       .use = Use::invalid,
        .summary = "The host is refused the reads, writes and maps that a buffer's CL_MEM_HOST flags rule out",
        .spec = api_spec("CL_MEM_HOST_NO_ACCESS"),
        .rule = "An access that the flags rule out is CL_INVALID_OPERATION, and the others still work.",
@@ -281,6 +291,7 @@ PROBE({.id = "queues.host-access-flags",
 
 // A misaligned origin that one device takes is the classic reason for a program to fail on the next.
 PROBE({.id = "queues.sub-buffer-errors",
+       .use = Use::invalid,
        .summary = "clCreateSubBuffer refuses bad regions, wider access than the parent's, and a sub-buffer as parent",
        .spec = api_spec("clCreateSubBuffer"),
        .rule = "Each of these has its error code, CL_MISALIGNED_SUB_BUFFER_OFFSET among them.",

@@ -120,9 +120,11 @@ PROBE({.id = "queues.callback-on-finished-event",
 // Programs free a command's resources in its callback. PoCL left the callback out when the event failed, and 7.1
 // calls it with CL_COMPLETE.
 PROBE({.id = "queues.callback-on-failure",
+       .use = Use::invalid,
        .summary = "The completion callback of a user event that fails is called with the error",
        .spec = api_spec("clSetEventCallback"),
-       .rule = "A CL_COMPLETE callback is also called on abnormal termination, and is given an error code.",
+       .rule = "A CL_COMPLETE callback is also called on abnormal termination. The error code is promised "
+               "only for an event that has a command, which a user event has not.",
        .reports = {"https://github.com/pocl/pocl/issues/1430"},
        .needs = {with_opencl(1, 1)}}) {
   const auto status_heard_for = [&](cl_int status) {
@@ -138,7 +140,7 @@ PROBE({.id = "queues.callback-on-failure",
   CONTROL { status_heard_for(CL_COMPLETE); }
   TRIGGER {
     const cl_int status = status_heard_for(CL_OUT_OF_RESOURCES);
-    expect(status < 0, "the callback to be given an error", event_status_name(status));
+    not_required([&] { expect(status < 0, "the callback to be given an error", event_status_name(status)); });
   }
 }
 
@@ -237,6 +239,7 @@ PROBE({.id = "queues.callback-enqueues",
 
 // A null function that is stored is called later, far from the mistake.
 PROBE({.id = "queues.callback-errors",
+       .use = Use::invalid,
        .summary = "A null callback, and one for CL_QUEUED, are refused",
        .spec = api_spec("clSetEventCallback"),
        .rule = "A null function, or a status other than submitted, running and complete, is CL_INVALID_VALUE.",

@@ -75,6 +75,7 @@ PROBE({.id = "queues.user-event-queries",
 
 // Completing an event twice would start its dependents twice.
 PROBE({.id = "queues.user-event-errors",
+       .use = Use::invalid,
        .summary = "clSetUserEventStatus refuses a second call, an unfinished status and a command's event",
        .spec = api_spec("clSetUserEventStatus"),
        .rule = "Only a user event can be set, only once, and only to CL_COMPLETE or a negative value.",
@@ -100,6 +101,7 @@ PROBE({.id = "queues.user-event-errors",
 
 // Wrappers get this wrong by passing the data of an empty vector.
 PROBE({.id = "queues.wait-list-errors",
+       .use = Use::invalid,
        .summary = "Every kind of command refuses a wait list that disagrees with its count, or holds a null event",
        .spec = api_spec("clEnqueueReadBuffer"),
        .rule = "A list with no count, a count with no list and an invalid event are CL_INVALID_EVENT_WAIT_LIST.",
@@ -120,6 +122,7 @@ PROBE({.id = "queues.wait-list-errors",
 
 // Programs with a context for each device mix these up, and on a CPU device it may even seem to work.
 PROBE({.id = "queues.objects-of-another-context",
+       .use = Use::invalid,
        .summary = "A queue refuses the buffers and events of another context",
        .spec = api_spec("clEnqueueCopyBuffer"),
        .rule = "A queue, the buffers of a command and the events that it waits for must share a context."}) {
@@ -147,6 +150,7 @@ PROBE({.id = "queues.objects-of-another-context",
 
 // The return code is the only sign of failure that a waiting thread gets.
 PROBE({.id = "queues.wait-for-failed-event",
+       .use = Use::invalid,
        .summary = "clWaitForEvents gives an error for a user event that has failed",
        .spec = api_spec("clWaitForEvents"),
        .rule = "An event with a negative status makes the call return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST.",
@@ -165,6 +169,7 @@ PROBE({.id = "queues.wait-for-failed-event",
 // Failing a user event is the only way to call off a command. What the context does afterwards is up to the driver,
 // so the evidence is the host's memory and not an answer from the API.
 PROBE({.id = "queues.failed-event-stops-command",
+       .use = Use::invalid,
        .summary = "A read that waits for a user event does not run when that fails",
        .spec = api_spec("clSetUserEventStatus"),
        .rule = "A negative status terminates every command that waits for the event.",
@@ -175,6 +180,7 @@ PROBE({.id = "queues.failed-event-stops-command",
 // PoCL could end such a command once for each failure, and then tripped an assertion. Intel's CPU runtime crashes.
 PROBE({.id = "queues.two-failed-events",
        .kind = Kind::portability,
+       .use = Use::invalid,
        .summary = "A command can be cancelled by the failure of two of its user events",
        .spec = api_spec("event-objects"),
        .rule = "The first failure terminates the command, and calls on its context are then implementation-defined.",
@@ -189,6 +195,7 @@ PROBE({.id = "queues.two-failed-events",
 // Intel's CPU runtime says CL_COMPLETE of a command that never ran, so a program takes stale data for its result.
 PROBE({.id = "queues.cancelled-command-status",
        .kind = Kind::portability,
+       .use = Use::invalid,
        .summary = "A command has a negative status after its user event has failed",
        .spec = api_spec("event-objects"),
        .rule = "A terminated command has a negative status, but calls on its context are then implementation-defined.",
@@ -209,6 +216,7 @@ PROBE({.id = "queues.cancelled-command-status",
 // Programs that cancel work with a user event expect to go on. On Rusticl the queue was reported to be dead.
 PROBE({.id = "queues.queue-survives-cancellation",
        .kind = Kind::portability,
+       .use = Use::invalid,
        .summary = "A queue still works after one of its commands was cancelled",
        .spec = api_spec("event-objects"),
        .rule = "Once a command is terminated, its queue and context may be unusable.",
@@ -233,6 +241,7 @@ PROBE({.id = "queues.queue-survives-cancellation",
 
 // A driver that tells dependents of a failure only as it happens misses those that come later: they run, or never end.
 PROBE({.id = "queues.blocking-read-after-failed-event",
+       .use = Use::invalid,
        .summary = "A blocking read gives an error when an event in its wait list has already failed",
        .spec = api_spec("clEnqueueReadBuffer"),
        .rule = "A blocking read whose list holds a failed event gives CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST.",

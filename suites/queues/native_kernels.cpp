@@ -4,6 +4,7 @@ namespace clq {
 
 // Few programs use native kernels, so the claim is seldom put to the test. Early Rusticl crashes in the call.
 PROBE({.id = "queues.native-kernel",
+       .use = Use::invalid,
        .summary = "A native kernel runs on a buffer if the device claims them, and is refused if not",
        .spec = api_spec("clEnqueueNativeKernel"),
        .rule = "The function gets a copy of its arguments with buffers turned into pointers, or the call is "

@@ -186,6 +186,7 @@ PROBE({.id = "queues.profiling-markers",
 
 // A driver that answers anyway hands out zeros, which look like times.
 PROBE({.id = "queues.profiling-not-available",
+       .use = Use::invalid,
        .summary = "There are no timestamps without a profiling queue, for a pending command or for a user event",
        .spec = api_spec("clGetEventProfilingInfo"),
        .rule = "Each of these three cases is CL_PROFILING_INFO_NOT_AVAILABLE.",
@@ -219,6 +220,7 @@ PROBE({.id = "queues.profiling-not-available",
 // Tracers use this call to put commands and host code on one time line.
 PROBE(
     {.id = "queues.device-timer",
+     .use = Use::invalid,
      .summary = "clGetDeviceAndHostTimer reads the clock of the timestamps, or is refused if the platform has none",
      .spec = api_spec("clGetDeviceAndHostTimer"),
      .rule = "The device's time has the time base of profiling. With no host timer, the call is CL_INVALID_OPERATION.",

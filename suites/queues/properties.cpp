@@ -78,6 +78,7 @@ PROBE({.id = "queues.properties-array",
 
 // Clover takes the property without having it, so a program that tries it to find out is misled.
 PROBE({.id = "queues.unclaimed-out-of-order",
+       .use = Use::invalid,
        .summary = "An out-of-order queue is refused by a device that does not claim them",
        .spec = api_spec("clCreateCommandQueue"),
        .rule = "A valid property that the device does not support is CL_INVALID_QUEUE_PROPERTIES.",
@@ -92,6 +93,7 @@ PROBE({.id = "queues.unclaimed-out-of-order",
 
 // A program that asks for another vendor's extension must be told that it did not get it.
 PROBE({.id = "queues.unknown-queue-properties",
+       .use = Use::invalid,
        .summary = "Unknown queue properties are refused",
        .spec = api_spec("clCreateCommandQueueWithProperties"),
        .rule = "Properties that are not valid, or that the device does not support, give an error."}) {
@@ -116,6 +118,7 @@ PROBE({.id = "queues.unknown-queue-properties",
 
 // PoCL up to 6.0 ends the process when asked for one.
 PROBE({.id = "queues.on-device-queue",
+       .use = Use::invalid,
        .summary = "An on-device queue is made if the device claims them, and refused if not",
        .spec = api_spec("clCreateCommandQueueWithProperties"),
        .rule = "On-device queues are optional in OpenCL 3.0, and an unsupported property gives an error code.",

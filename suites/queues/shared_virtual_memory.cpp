@@ -282,6 +282,7 @@ PROBE({.id = "queues.svm-event-types",
 
 // These calls take bare pointers, so the driver's checks are the only ones.
 PROBE({.id = "queues.svm-errors",
+       .use = Use::invalid,
        .summary = "Invalid allocations give a null pointer, and invalid copies, fills and maps an error",
        .spec = api_spec("clSVMAlloc"),
        .rule = "The specification lists each of these, with CL_MEM_COPY_OVERLAP or CL_INVALID_VALUE for the commands.",
@@ -318,6 +319,7 @@ PROBE({.id = "queues.svm-errors",
 
 // OpenCL 3.0 made the feature optional but kept its calls, so that programs can try them.
 PROBE({.id = "queues.svm-unsupported",
+       .use = Use::invalid,
        .summary = "A device without shared virtual memory refuses its calls",
        .spec = api_spec("opencl-3.0-backwards-compatibility"),
        .rule = "Without the feature, clSVMAlloc gives a null pointer and the commands give CL_INVALID_OPERATION.",

@@ -106,7 +106,7 @@ PROBE({.id = "queues.empty-transfers",
        .kind = Kind::portability,
        .summary = "A read, write or copy of no bytes succeeds and changes nothing",
        .spec = api_spec("clEnqueueReadBuffer"),
-       .rule = "Current versions list no error for a size of 0, and do not say what it does.",
+       .rule = "OpenCL 3.0 and 3.1 list no error for a size of 0, but do not promise that it succeeds.",
        .workaround = "Enqueue nothing when the size is 0."}) {
   const auto moves = [&](const std::vector<size_t>& sizes, bool leave_out_empty) {
     Cases cases;

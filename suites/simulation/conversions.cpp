@@ -35,6 +35,11 @@ Exact converted_saturating(const Lane& a) {
   return std::isnan(a.x) ? 0 : saturated(a, converted<Direction>(a));
 }
 
+template <int Direction>
+Exact converted_saturating_unless_nan(const Lane& a) {
+  return std::isnan(a.x) ? any_result : converted_saturating<Direction>(a);
+}
+
 // Each mode's code is a suffix. There are thousands of conversions, so each gets a scalar and one width in turn.
 static Formulas conversions(const Gpu& gpu, const std::vector<LaneType>& from, const std::vector<LaneType>& to,
                             const Formulas& modes) {
@@ -81,12 +86,21 @@ PROBE(
 PROBE({.id = "simulation.real-to-integer-saturation",
        .summary = "Saturating conversions from float and double stop at the ends of the type, and take NaN to zero",
        .spec = c_spec("out-of-range-behavior"),
-       .rule = "With _sat, a value outside the range becomes the nearest value inside it, and NaN becomes 0.",
+       .rule = "With _sat, a value outside the range becomes the nearest value inside it. That NaN becomes 0 is "
+               "a duty from OpenCL 3.1 on, and a recommendation before.",
        .builds_on = {"simulation.vector-types"},
        .workaround = "Replace a NaN with zero before converting it."}) {
-  const Formulas modes{{"_sat", converted_saturating<FE_TOWARDZERO>}, {"_sat_rte", converted_saturating<FE_TONEAREST>}};
-  auto formulas = conversions(gpu, real_lane_types(gpu), integer_lane_types(gpu), modes);
-  TRIGGER { expect_formulas(gpu, formulas, near_integer_limits); }
+  const auto in_modes = [&](const Formulas& modes) {
+    return conversions(gpu, real_lane_types(gpu), integer_lane_types(gpu), modes);
+  };
+  auto formulas =
+      in_modes({{"_sat", converted_saturating<FE_TOWARDZERO>}, {"_sat_rte", converted_saturating<FE_TONEAREST>}});
+  TRIGGER {
+    const auto of_numbers = in_modes({{"_sat", converted_saturating_unless_nan<FE_TOWARDZERO>},
+                                      {"_sat_rte", converted_saturating_unless_nan<FE_TONEAREST>}});
+    expect_formulas(gpu, of_numbers, near_integer_limits);
+    required_if(gpu.version() >= Version{3, 1}, [&] { expect_formulas(gpu, formulas, near_integer_limits); });
+  }
   WORKAROUND {
     for (auto& f : formulas) f.code.replace(f.code.find("(x)"), 3, "(isnan(x) ? 0 : x)");
     expect_formulas(gpu, formulas, near_integer_limits);

@@ -4,7 +4,6 @@ import subprocess
 import xml.etree.ElementTree as ElementTree
 from html.parser import HTMLParser
 
-
 import made_up
 from product import SOURCE, clquirks
 

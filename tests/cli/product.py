@@ -4,6 +4,7 @@ import functools
 import json
 import os
 import subprocess
+import zlib
 from pathlib import Path
 from subprocess import PIPE, STDOUT
 
@@ -21,11 +22,13 @@ FINDINGS = {"quirk", "fail", "crash", "timeout"}
 
 
 def sample(items, size):
-    """All of the items in a full run, else `size` of them, evenly spread."""
+    """All of the items in a full run, else `size` of them, evenly spread from a start that the commit decides."""
     items = list(items)
     if FULL or len(items) <= size:
         return items
-    return [items[i * len(items) // size] for i in range(size)]
+    commit = subprocess.run(["git", "rev-parse", "HEAD"], cwd=SOURCE, capture_output=True).stdout
+    start = zlib.crc32(commit)
+    return [items[(start + i * len(items) // size) % len(items)] for i in range(size)]
 
 
 def clquirks(*arguments, expect=0, env=None, **options):

@@ -61,8 +61,8 @@ def test_it_holds_on_another_cpu_model(gate):
     assert "baseline: " in gate(lambda baseline: baseline["device"].update(name="pthread-znver9-Another CPU"), 0).stdout
 
 
-@pytest.mark.parametrize("release,said", [("1.8", "nearest earlier release"), ("99.0", "no baseline matches")])
-def test_only_an_earlier_release_stands_in(release, said, gate):
+@pytest.mark.parametrize("release,said", [("1.8", "nearest earlier release"), ("99.0", "nearest later release")])
+def test_another_release_stands_in(release, said, gate):
     strings = {"driver_version": release, "platform_version": f"OpenCL 3.0 PoCL {release}"}
     assert said in gate(lambda baseline: baseline["device"].update(strings), expect=0).stdout
 
@@ -96,12 +96,15 @@ def test_the_committed_baselines_agree_with_the_recorded_matrices_and_give_reaso
         return device["platform"], device["driver_version"]
 
     baselines = [json.loads(file.read_text()) for file in (SOURCE / "ci" / "baselines").glob("*.json")]
+    for baseline in baselines:
+        # The row of the device's own faults needs no entry until it has a finding.
+        assert baseline["probes"].keys() | {"queues.long-lived-process"} == all_probes().keys()
+    baselines.sort(key=lambda baseline: "instruction_set" in baseline["device"])
     expected = {key(baseline["device"]): baseline["probes"] for baseline in baselines}
     assert len(recorded_matrices()) >= 10
     for matrix in recorded_matrices():
         (device,) = matrix["devices"]
         assert not device["emulated"] and all(run["complete"] for run in matrix["runs"])
-        assert expected[key(device)].keys() == all_probes().keys()
         for probe, result in cells(matrix).items():
             expectation = expected[key(device)][probe]
             assert expectation["status"] == result["status"] or expectation.get("flaky"), (device["id"], probe)

@@ -98,7 +98,7 @@ def test_two_real_releases_of_pocl():
     ],
 )
 def test_a_finding_shows_its_last_good_and_first_bad_release(statuses, phrases, tmp_path):
-    releases = zip(["3.1", "9.0", "10.0", "11.0"], statuses.split())
+    releases = zip(["3.1", "9.0", "10.0", "11.0"], statuses.split(), strict=True)
     out = merged(tmp_path, *(matrix(pocl(version), {"build.a": status}, version) for version, status in releases))
     findings = [line for line in text_of(out, "matrix.md").splitlines() if line.startswith("- `build.a`") and ";" in line]
     assert [line.split("; ")[1] for line in findings] == phrases

@@ -9,13 +9,13 @@ import subprocess
 import pytest
 
 from answers import FIXTURES, IDENTITIES, device, pocl, query, write_matrix
-from product import SOURCE, clquirks
+from product import POCL, SOURCE, clquirks
 
 COMPILERS = {"c99": ["cc", "-std=c99", "-O3"], "c++11": ["c++", "-std=c++11", "-O2", "-xc++"]}
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror"]
 
-# What header_client.c prints for each answer.
-DIGITS = {"unknown": "001", "unaffected": "100", "affected": "211"}
+# What header_client.c prints for each answer, where it is measured and no workaround has failed.
+DIGITS = {"unknown": "0010", "unaffected": "1000", "affected": "2110"}
 
 # Each query's number in CL/cl.h, and its type for struct.pack.
 FIGURES = {
@@ -66,16 +66,25 @@ def ask(client, records, forced=""):
     environment = {**os.environ, "CLQUIRKS_WORKAROUNDS": forced}
     done = subprocess.run([client], input=described, env=environment, capture_output=True, text=True, check=True)
     lines = map(str.split, done.stdout.splitlines())
-    return [dict(zip(words[::2], words[1::2])) for words in lines], done.stderr
+    return [dict(zip(words[::2], words[1::2], strict=True)) for words in lines], done.stderr
+
+
+def digits_of(answer):
+    if answer["answer"] != "affected":
+        return DIGITS[answer["answer"]]
+    return f"2{answer['switch_on']:d}{answer['switch_on']:d}{answer['inferred']:d}"
 
 
 def assert_agreement(folder, data, language):
     """Asks both about each device of the matrices, and returns the matches that the answers rested on."""
-    answered = query(*data)
+    # The header asks this machine for its instruction set, and PoCL's name tells its own.
+    (local,) = query("--driver", POCL)
+    here = local["instruction_set"]
+    answered = [each for each in query(*data) if each["family"] == "pocl" or each.get("instruction_set", here) == here]
     digits, _ = ask(build_client(folder, *data, language=language), answered)
     assert len(digits) == len(answered)
-    for each, got in zip(answered, digits):
-        assert got == {probe: DIGITS[answer["answer"]] for probe, answer in each["answers"].items()}, each["id"]
+    for each, got in zip(answered, digits, strict=True):
+        assert got == {probe: digits_of(answer) for probe, answer in each["answers"].items()}, each["id"]
     return {answer["match"] for each in answered for answer in each["answers"].values()}
 
 
@@ -105,7 +114,7 @@ def test_the_header_agrees_with_query_for_every_identity(tmp_path, language):
 def test_the_header_agrees_with_query_on_the_recorded_matrices(tmp_path):
     asked = write_matrix(tmp_path / "asked.json", unmeasured_devices(random.Random(2)))
     matches = assert_agreement(tmp_path, ["--matrix", SOURCE / "ci" / "matrices", "--matrix", asked], "c99")
-    assert {"same-build", "other-model", "other-releases"} <= matches
+    assert {"same-build", "other-model", "nearest-release", "other-releases"} <= matches
 
 
 @pytest.fixture(scope="module")
@@ -129,7 +138,7 @@ def small_client(tmp_path_factory):
 )
 def test_the_environment_forces_a_workaround_but_not_the_answer(small_client, forced, bad, good, warning):
     (digits,), printed = ask(small_client, [pocl("3.1")], forced)
-    assert (digits["build.bad"], digits["build.good"]) == (bad, good)
+    assert (digits["build.bad"][:3], digits["build.good"][:3]) == (bad, good)
     assert set(printed.splitlines()) == ({f"CLQUIRKS_WORKAROUNDS: {warning}"} if warning else set())
 
 
@@ -155,3 +164,9 @@ def test_a_failed_export_loses_nothing(tmp_path):
     clquirks("export", "--matrix", tmp_path / "missing.json", "--header", header, expect=2)
     assert json.loads(matrix.read_text())["format"] == 1 and header.read_text() == "old"
     assert sorted(file.name for file in tmp_path.iterdir()) == ["m.json", "old.h"]
+
+
+def test_generated_files_name_their_licence(tmp_path):
+    clquirks("export", "--header", tmp_path / "header.h")
+    for text in ((tmp_path / "header.h").read_text(), clquirks("explain", "build.long-loop", "--program").stdout):
+        assert "The clquirks authors. SPDX-License-Identifier: MIT" in text[:400]

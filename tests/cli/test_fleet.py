@@ -54,3 +54,32 @@ def test_no_report_at_all_is_red(step, tmp_path):
 def test_the_pipelines_call_these_steps(pipeline):
     called = re.findall(r"fleet/(\w+) ", (SOURCE / "ci" / "pipelines" / pipeline).read_text())
     assert called == ["build", "run", "merge"]
+
+
+def test_a_run_that_is_refused_leaves_nothing_to_upload(step, tmp_path):
+    assert step("run", "matrices", "gpu", "cpu", "--driver", POCL, *PROBE) == 0
+    assert step("run", "matrices", "gpu", "cpu", "--driver", "/nonesuch.icd") == 2
+    assert os.listdir(tmp_path / "matrices" / "gpu") == []
+
+
+def test_every_artifact_of_github_can_be_uploaded_again():
+    text = (SOURCE / "ci" / "pipelines" / "github.yml").read_text()
+    uploads = re.findall(r"uses: actions/upload-.*\n((?: {8}.*\n)+)", text)
+    assert len(uploads) == 3 and all("overwrite: true" in each or "run_attempt" in each for each in uploads)
+
+
+@pytest.mark.parametrize(
+    "polls,cancels",
+    [(["in_progress queued", "completed completed"], False), (["in_progress queued", "completed queued"], True)],
+)
+def test_an_offline_runner_is_given_up_once_the_others_have_ended(polls, cancels, step, tmp_path, monkeypatch):
+    """This gh answers each poll with the next line of a file."""
+    (tmp_path / "polls").write_text("\n".join(polls) + "\n")
+    gh = tmp_path / "gh"
+    gh.write_text('#!/bin/sh\ncase "$*" in\n*/7/cancel) touch cancelled ;;\n*) head -1 polls | xargs -n1; sed -i 1d polls ;;\nesac\n')
+    gh.chmod(0o755)
+    settings = {"GITHUB_REPOSITORY": "a/b", "GITHUB_RUN_ID": "7", "CLQUIRKS_POLL_SECONDS": "0"}
+    for name, value in {**settings, "PATH": f"{tmp_path}:{os.environ['PATH']}"}.items():
+        monkeypatch.setenv(name, value)
+    assert step("github-watch", "0") == cancels
+    assert (tmp_path / "cancelled").exists() == cancels and (tmp_path / "polls").read_text() == ""

@@ -45,7 +45,7 @@ def test_it_holds_the_data_and_no_path_of_the_checkout(prefix):
     data = prefix / "share" / "clquirks"
     for folder in ("matrices", "baselines"):
         assert sorted(os.listdir(data / folder)) == sorted(os.listdir(SOURCE / "ci" / folder))
-    assert (data / "matrix.schema.json").exists()
+    assert (data / "matrix.schema.json").exists() and (prefix / "share/doc/clquirks/LICENSE").exists()
     assert "--baseline" in call("man", "-l", prefix / "share" / "man" / "man1" / "clquirks.1")
     assert [file for file in prefix.rglob("*.cmake") if str(SOURCE) in file.read_text()] == []
 
@@ -66,6 +66,19 @@ def test_ctest_runs_in_the_tree_when_it_is_read_only(prefix):
     (out,) = temporary.glob("clquirks-out-*")
     assert sorted(os.listdir(out)) == sorted(OUTPUT_FILES) and str(out) in done.stdout
     assert statuses(read_matrix(out))["queues.buffer-queries"] == "pass"
+    assert out.stat().st_mode & 0o077 == 0
+    assert {os.readlink(file) for file in copy.rglob("*") if file.is_symlink()} == {"/dev/null"}
+
+    out.rename(temporary / "elsewhere")
+    out.symlink_to("elsewhere")
+    options = {"DRIVER": POCL, "user": user, "env": {"TMPDIR": str(temporary)}, "expect": 8}
+    assert "not a folder of your own" in ctest(copy / "share/clquirks/ctest", *ONE_PROBE, "--output-on-failure", **options).stdout
+
+
+def test_ctest_keeps_its_log_in_a_tree_that_is_writable(prefix, tmp_path):
+    folder = shutil.copytree(prefix, tmp_path / "copy", symlinks=True) / "share" / "clquirks" / "ctest"
+    ctest(folder, *ONE_PROBE, DRIVER=POCL)
+    assert "queues.buffer-queries" in (folder / "Testing" / "Temporary" / "LastTest.log").read_text()
 
 
 def test_the_tarball_runs(tmp_path):
@@ -98,7 +111,7 @@ def assert_a_project_gets_tests_and_header(folder, way_in, *options):
     call("cmake", "-G", "Ninja", "-S", folder, "-B", build, *options)
     call("cmake", "--build", build)
     assert call(build / "app") == "build.long-loop\n"
-    ctest(build, *ONE_PROBE, DRIVER=POCL)
+    assert "accepted 0 findings" in ctest(build, *ONE_PROBE, DRIVER=POCL).stdout
     assert statuses(read_matrix(build / "clquirks-out"))["queues.buffer-queries"] == "pass"
 
 

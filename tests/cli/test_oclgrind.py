@@ -33,7 +33,7 @@ def test_the_kernels_that_oclgrind_can_run_are_clean(complaints):
     ran = [id for id, cell in recorded.items() if cell["status"] in ("pass", "fail", "quirk")]
     probes = sample([id for id in ran if id != "limits.global-offset-overflow"], 30)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        assert {probe: said for probe, said in zip(probes, pool.map(complaints, probes)) if said} == {}
+        assert {probe: said for probe, said in zip(probes, pool.map(complaints, probes), strict=True) if said} == {}
 
 
 def test_a_race_is_noticed(complaints):

@@ -12,7 +12,7 @@ from product import POCL, SOURCE, clquirks, read_matrix, recorded_matrices, run,
 
 SCHEMA = json.loads((SOURCE / "docs" / "matrix.schema.json").read_text())
 VALIDATOR = jsonschema.Draft202012Validator(SCHEMA)
-EVERY_FIELD = json.loads((FORMAT_1 / "every-field.json").read_text())
+EVERY_FIELD = json.loads((FORMAT_1 / "every-field-0.2.json").read_text())
 
 
 def test_a_run_leaves_four_files_and_fits_the_schema(tmp_path):

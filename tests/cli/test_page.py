@@ -41,7 +41,7 @@ def page(tmp_path_factory):
         (nvidia("550.54.14"), ["pass", "fail", "skip"]),
         (pocl("9.0"), ["pass", "pass", "quirk", "pass"]),
     ]
-    matrices = [matrix(device, dict(zip(IDS, cells)), device["id"], probes) for device, cells in columns]
+    matrices = [matrix(device, dict(zip(IDS, cells, strict=False)), device["id"], probes) for device, cells in columns]
     return merged(tmp_path_factory.mktemp("page"), *matrices) / "matrix.html"
 
 

@@ -42,8 +42,11 @@ def test_a_probe_that_no_matrix_holds_is_unknown(data):
 
 def test_an_inference_names_its_evidence(data):
     choice = ("--matrix", data, "--clinfo", PLAIN, "--device", "portable")
+    assert verdicts(query(*choice, "--unknown", "off")[0]) == ["affected", "unknown", "unknown"]
     (answered,) = query(*choice)
-    assert verdicts(answered) == ["affected", "unknown", "unknown"]
+    assert verdicts(answered) == ["affected", "affected", "unknown"]
+    mended = answered["answers"]["build.mended"]
+    assert (mended["match"], mended["inferred"], mended["switch_on"]) == ("nearest-release", True, True)
     lasting = answered["answers"]["build.lasting"]
     assert (lasting["match"], lasting["inferred"]) == ("between-releases", True)
     assert [(each["driver_version"], each["status"]) for each in lasting["evidence"]] == [
@@ -132,9 +135,11 @@ def test_the_installed_matrices_are_the_default_data(data, tmp_path):
         command = [tree / "bin" / "clquirks", "query", "--defines", "--clinfo", PLAIN, "--device=portable"]
         return subprocess.check_output([*command, "--probe=build.*", *arguments], encoding="utf-8").split()
 
-    assert defines() == ["-DCLQUIRKS_BUILD_LASTING=1"]
+    lasting, mended = "-DCLQUIRKS_BUILD_LASTING=1", "-DCLQUIRKS_BUILD_MENDED=1"
+    assert defines() == [lasting, mended]
+    assert defines("--unknown", "off") == [lasting]
     assert defines("--matrix", own) == ["-DCLQUIRKS_BUILD_OWN=1"]
-    assert defines("--matrix", own, "--with-installed") == ["-DCLQUIRKS_BUILD_LASTING=1", "-DCLQUIRKS_BUILD_OWN=1"]
+    assert defines("--matrix", own, "--with-installed") == [lasting, mended, "-DCLQUIRKS_BUILD_OWN=1"]
 
 
 def test_a_recorded_driver_is_answered_as_it_was_measured():
@@ -142,11 +147,29 @@ def test_a_recorded_driver_is_answered_as_it_was_measured():
     for cell in (cell for matrix in recorded_matrices() for cell in matrix["results"]):
         answer = answered[cell["device"]][cell["probe"]]
         if cell["status"] in FINDINGS or (cell["status"] == "pass" and cell["flaky"]):
-            assert answer["answer"] == "affected", cell
+            assert (answer["answer"], answer["switch_on"]) == ("affected", cell["workaround"] != "fails"), cell
         elif cell["status"] == "pass":
             assert answer["answer"] == "unaffected", cell
         else:
             assert answer["match"] in ("no-verdict", "figures"), cell
+
+
+@pytest.mark.parametrize("measured,other", [("580.178.04", "580.126.09"), ("7.1", "7.2")])
+def test_a_neighbouring_release_keeps_its_workarounds(measured, other):
+    (record,) = [m["devices"][0] for m in recorded_matrices() if m["devices"][0]["driver_version"] == measured]
+
+    def defines(version):
+        paste = f"Platform Name {record['platform']}\nDevice Name {record['name']}\nDriver Version {version}\n"
+        return clquirks("query", "--clinfo", "-", "--defines", input=paste).stdout.split()
+
+    assert len(defines(measured)) > 20 and defines(other) == defines(measured)
+
+
+@pytest.mark.skipif(not shutil.which("clinfo"), reason="clinfo is not installed")
+@pytest.mark.parametrize("pattern", ["Name", "Device", "Platform Name|Device Name|Driver Version", "Name|Version"])
+def test_clinfo_through_grep_gives_no_phantom_device(pattern):
+    command = f"OCL_ICD_VENDORS={POCL} clinfo | grep -E '{pattern}'"
+    assert len(query("--clinfo", "-", input=subprocess.check_output(command, shell=True, encoding="utf-8"))) == 1
 
 
 def test_a_matrix_cannot_steer_the_terminal(tmp_path):

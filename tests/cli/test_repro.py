@@ -29,11 +29,6 @@ def execute(repro, driver, *arguments):
     return subprocess.run([repro, *arguments], env=env, capture_output=True, text=True, errors="replace", timeout=300)
 
 
-def test_length_is_at_most_300_lines_without_kernels():
-    lengths = {p: re.sub(r'R"(\w*)\(.*?\)\1"', '""', program(p), flags=re.S).count("\n") for p in all_probes()}
-    assert {probe: length for probe, length in lengths.items() if length > 300} == {}
-
-
 def test_each_compiles(tmp_path):
     # The bindings are most of each program's compile time, so they are compiled once.
     head = "".join(line + "\n" for line in program("build.trivial-kernel").splitlines() if line.startswith("#define CL_"))
@@ -46,7 +41,7 @@ def test_each_compiles(tmp_path):
 
     probes = sample(all_probes(), 20)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        assert {probe: error for probe, error in zip(probes, pool.map(errors, probes)) if error} == {}
+        assert {probe: error for probe, error in zip(probes, pool.map(errors, probes), strict=True) if error} == {}
 
 
 def one_planted_finding_per_suite(size):

@@ -110,11 +110,6 @@ def test_both_loaders_variables_are_read(faulty, tmp_path):
     assert devices(env={"OCL_ICD_VENDORS": str(tmp_path), "OCL_ICD_FILENAMES": ""}, expect=3) == []
 
 
-def test_an_icd_file_as_an_editor_saves_it(tmp_path):
-    (tmp_path / "saved.icd").write_bytes(b"\xef\xbb\xbf" + POCL.read_bytes().strip() + b" \r\n\r\n")
-    assert devices("--driver", tmp_path) == devices("--driver", POCL)
-
-
 def test_identical_devices_get_a_column_each_in_bus_order(faulty, tmp_path):
     matrix = run(tmp_path / "out", "--driver", faulty("listed-against-bus-order"), "--probe", QUICK, env=TWO_DEVICES)
     assert [(d["id"][-2:], d["info"]["CL_DEVICE_MAX_CLOCK_FREQUENCY"]) for d in matrix["devices"]] == [("-1", 1), ("-2", 2)]

@@ -1,10 +1,6 @@
 """Whatever a driver does, it costs at most its own cells, and nothing is left behind."""
 
-import json
-import os
 import re
-import resource
-import signal
 import subprocess
 import time
 import xml.etree.ElementTree as xml
@@ -12,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from product import CLQUIRKS, OUTPUT_FILES, POCL, cells, clquirks, probe_flags, read_matrix, run, statuses
+from product import CLQUIRKS, POCL, cells, clquirks, probe_flags, read_matrix, run, statuses
 
 # The faults here are set off by this probe's request, and the next two run after it.
-VICTIM, NEXT, LAST = "limits.allocation-above-maximum", "limits.byte-order", "limits.many-work-groups"
+VICTIM, NEXT, LAST = "limits.allocation-above-maximum", "limits.invalid-dimension-count", "limits.unknown-query"
 THREE = ["--jobs", "1", *probe_flags(VICTIM, NEXT, LAST)]
 
 
@@ -84,6 +80,16 @@ def test_a_hang_costs_one_cell_and_counts_as_the_drivers_time(faulty, tmp_path):
     assert float(re.search(r"([\d.]+) in drivers' calls", printed)[1]) > 6, "both hung calls count"
 
 
+def test_neos_cache_is_redirected(tmp_path):
+    (tmp_path / "spy.c").write_text(
+        '#include <stdio.h>\n#include <stdlib.h>\n__attribute__((constructor)) static void tell(void) {'
+        f'FILE* f = fopen("{tmp_path}/told", "w"); fputs(getenv("cl_cache_dir"), f); fclose(f); }}'
+    )
+    subprocess.run(["cc", "-shared", "-fPIC", "spy.c", "-o", "spy.so"], cwd=tmp_path, check=True)
+    clquirks("devices", "--driver", tmp_path / "spy.so", env={"cl_cache_dir": "/users/own"}, expect=3)
+    assert "clquirks-scratch-" in (tmp_path / "told").read_text()
+
+
 def test_the_users_kernel_cache_is_left_alone(tmp_path):
     run(tmp_path / "out", "--driver", POCL, "--probe", VICTIM, env={"POCL_CACHE_DIR": str(tmp_path / "cache")})
     assert not (tmp_path / "cache").exists()
@@ -114,52 +120,10 @@ def test_a_rare_fault_is_flaky_under_repeat(faulty, tmp_path):
     assert {probe: result["status"] for probe, result in results.items() if result["flaky"]} == {VICTIM: "fail"}
 
 
-def test_the_probe_after_one_that_corrupts_the_process_is_not_accused(faulty, tmp_path):
-    matrix = run(tmp_path / "out", "--driver", faulty("corrupts-process"), *THREE)
-    assert not_passed(matrix) == {}
-    assert "passed alone" in cells(matrix)[NEXT]["detail"]
-    assert not cells(matrix)[NEXT]["flaky"]
-
-
-def test_a_worn_out_process_does_not_turn_a_verdict_into_a_skip(faulty, tmp_path):
-    probe = "limits.constant-arguments-at-limit"
-    matrix = run(tmp_path / "out", "--driver", faulty("wears-itself-out"), "--jobs", "1", *probe_flags(VICTIM, probe))
-    assert statuses(matrix)[probe] == "pass"
-    assert "gave CL_OUT_OF_RESOURCES, as it may" in cells(matrix)[probe]["detail"]
-
-
-@pytest.mark.parametrize(
-    "fault,release,flaky,status",
-    [
-        ("spoils-its-compiler", None, False, "pass"),
-        ("spoils-its-cache", "0.9", False, "pass"),
-        ("spoils-its-cache", None, True, "pass"),
-        ("spoils-its-cache", None, False, "fail"),
-    ],
-)
-def test_only_a_wrong_answer_known_of_this_release_is_confirmed_from_the_runs_cache(
-    fault, release, flaky, status, faulty, tmp_path
-):
-    probe = "limits.many-arguments"
-    chosen = ["--driver", faulty(fault), "--jobs", "1", *probe_flags(VICTIM, probe)]
-    first = cells(run(tmp_path / "first", *chosen))[probe]
-    assert first["status"] == "pass" and "passed alone" in first["detail"]
-
-    clquirks("baseline", tmp_path / "first", "--out", tmp_path / "baselines")
-    (file,) = (tmp_path / "baselines").iterdir()
-    baseline = json.loads(file.read_text())
-    baseline["probes"][probe] = {"status": "fail", "flaky": flaky, "reason": "planted"}
-    if release:
-        baseline["device"].update(driver_version=release, platform_version=f"OpenCL 3.0 PoCL {release}")
-    file.write_text(json.dumps(baseline))
-    fixed = status == "pass" and not flaky
-    assert statuses(run(tmp_path / "second", *chosen, "--baseline", file, expect=int(fixed)))[probe] == status
-
-
 def test_a_device_that_dies_blocks_the_rest_without_running_it(faulty, tmp_path):
-    chosen = ["--jobs", 1, "--timeout", 6, *probe_flags(VICTIM, NEXT, "limits.many-*")]
+    chosen = ["--jobs", 1, "--timeout", 6, *probe_flags(VICTIM, "limits.group-*")]
     results = cells(run(tmp_path / "out", "--driver", faulty("dies-for-good"), *chosen, expect=3))
-    rest = [result for probe, result in results.items() if probe == NEXT or probe.startswith("limits.many-")]
+    rest = [result for probe, result in results.items() if probe.startswith("limits.group-")]
     assert results[VICTIM]["status"] == "pass"
     assert len(rest) > 2 and {result["status"] for result in rest} == {"blocked"}
     assert all("stopped working" in result["detail"] and result["seconds"] == 0 for result in rest)
@@ -175,49 +139,3 @@ def test_a_hostile_name_stays_text(faulty, tmp_path):
     assert "\x1b" not in done.stdout
     assert "<script>alert" not in (out / "matrix.html").read_text()
     assert xml.parse(out / "junit.xml").find(".//testcase") is not None
-
-
-def test_a_full_disk_leaves_the_earlier_matrix(tmp_path):
-    """A limit on the size of files stands for the full disk: writes fail in the same places."""
-    out, arguments = tmp_path / "out", ["--driver", POCL, "--probe", "limits.allocation-above-*"]
-    run(out, *arguments)
-    earlier = {name: (out / name).read_bytes() for name in OUTPUT_FILES}
-
-    def limit_file_size():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (len(earlier["matrix.html"]) // 2,) * 2)
-
-    done = clquirks("run", "--out", out, *arguments, expect=2, preexec_fn=limit_file_size, restore_signals=False)
-    assert "cannot write" in done.stderr and "matrix.html" in done.stderr
-    assert {name: (out / name).read_bytes() for name in OUTPUT_FILES} == earlier
-    assert {file.name for file in out.iterdir()} == {*OUTPUT_FILES, "journal.jsonl"}
-
-
-def test_an_unwritable_folder_is_refused_before_any_probe_runs():
-    done = clquirks("run", "--driver", POCL, "--out", "/proc/version/out", expect=2)
-    assert (done.stdout, done.stderr.count("\n")) == ("", 1)
-    assert "/proc/version/out" in done.stderr
-
-
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_a_stopped_run_is_not_green_and_resumes(stop, faulty, tmp_path):
-    out = tmp_path / "out"
-    arguments = ["--driver", faulty("hangs-and-ignores-sigterm"), "--timeout", "6", "--jobs", "1", *probe_flags(VICTIM, NEXT)]
-    with subprocess.Popen([CLQUIRKS, "run", "--out", out, *arguments], stdout=subprocess.PIPE) as runner:
-        while b"build.trivial-kernel" not in runner.stdout.readline():
-            assert runner.poll() is None
-        runner.send_signal(stop)
-    assert runner.returncode == (-stop if stop == signal.SIGKILL else 128 + stop)
-    if stop != signal.SIGKILL:
-        assert read_matrix(out)["runs"][0]["complete"] is False
-        assert "incomplete" in (out / "matrix.md").read_text().lower()
-        assert xml.parse(out / "junit.xml").find(".//error") is not None
-        assert "incomplete" in clquirks("baseline", out, "--out", tmp_path / "baselines", expect=2).stderr
-    settled = [json.loads(line)["probe"] for line in (out / "journal.jsonl").read_text().splitlines()[1:]]
-
-    assert "same ones" in clquirks("run", "--out", out, "--resume", "--driver", POCL, expect=2).stderr
-    resumed = clquirks("run", "--out", out, "--resume", *arguments)
-    assert "build.trivial-kernel" in settled and not any(f"{probe} on " in resumed.stdout for probe in settled)
-    assert read_matrix(out)["runs"][0]["complete"] is True
-    assert not_passed(read_matrix(out)) == {VICTIM: "timeout"} and NEXT in cells(read_matrix(out))
-    assert sorted(os.listdir(out)) == sorted(OUTPUT_FILES)

@@ -20,8 +20,9 @@ Matrix measured(const Device& device, Status status, bool flaky = false, const s
           .results = {{.probe = {probe}, .device = device.id, .status = status, .flaky = flaky}}};
 }
 
-bool gives(const std::vector<Matrix>& matrices, const Device& device, Verdict verdict, Match match) {
-  const Answer answer = Knowledge(matrices).answers_for(device).at(0);
+bool gives(const std::vector<Matrix>& matrices, const Device& device, Verdict verdict, Match match,
+           IfUnknown if_unknown = IfUnknown::off) {
+  const Answer answer = Knowledge(matrices).answers_for(device, if_unknown).at(0);
   UNSCOPED_INFO(name_of(answer.verdict) << ", " << name_of(answer.match));
   return answer.verdict == verdict && answer.match == match;
 }
@@ -51,7 +52,9 @@ TEST_CASE("the closest column decides, and equally close ones must agree") {
   CHECK(gives(matrices, pocl("5.0+other"), Verdict::unknown, Match::conflict));
   CHECK(gives(matrices, pocl("5.0", "Xeon"), Verdict::unknown, Match::conflict));
   CHECK(gives({matrices[0]}, pocl("5.0"), Verdict::affected, Match::same_release));
-  CHECK(gives({matrices[1]}, pocl("5.0", "Xeon"), Verdict::unaffected, Match::other_model));
+  CHECK(gives({matrices[0]}, pocl("5.0", "Xeon"), Verdict::affected, Match::other_model));
+  CHECK(gives({matrices[1]}, pocl("5.0", "Xeon"), Verdict::unknown, Match::other_model));
+  CHECK(gives(matrices, pocl("5.0+other"), Verdict::affected, Match::nearest_release, IfUnknown::nearest));
   CHECK(gives({matrices[1], measured(pocl("5.0"), Status::crash)}, pocl("5.0"), Verdict::affected, Match::same_build));
 }
 
@@ -65,6 +68,64 @@ TEST_CASE("a release is affected between its two nearest neighbours only if both
     INFO(version);
     CHECK(gives(matrices, pocl(version), Verdict::unknown, Match::other_releases));
   }
+}
+
+TEST_CASE("the nearest release lends its finding, and never its pass") {
+  const std::vector matrices{measured(pocl("3.0"), Status::fail), measured(pocl("3.1"), Status::pass),
+                             measured(pocl("7.1"), Status::fail), measured(pocl("9.0"), Status::skip),
+                             measured(pocl("9.4"), Status::fail)};
+  for (const char* version : {"1.8", "5.0", "6.0", "7.0", "7.2", "9.3", "12.0"}) {
+    INFO(version);
+    const Answer answer = Knowledge(matrices).answers_for(pocl(version)).at(0);
+    CHECK((answer.verdict == Verdict::affected && answer.inferred && answer.switch_on));
+  }
+  for (const char* version : {"3.2", "4.0"}) {
+    INFO(version);
+    CHECK(gives(matrices, pocl(version), Verdict::unknown, Match::other_releases, IfUnknown::nearest));
+  }
+  CHECK(gives(matrices, pocl("9.0"), Verdict::unknown, Match::no_verdict, IfUnknown::nearest));
+}
+
+TEST_CASE("a workaround that failed is never switched on") {
+  Matrix matrix = measured(pocl("3.1"), Status::fail);
+  matrix.results[0].workaround = WorkaroundResult::fails;
+  for (const char* version : {"3.1", "3.2"}) {
+    const Answer answer = Knowledge({matrix}).answers_for(pocl(version), IfUnknown::on).at(0);
+    CHECK((answer.verdict == Verdict::affected && !answer.switch_on));
+  }
+}
+
+TEST_CASE("a pass on one instruction set clears no other") {
+  const std::vector on_haswell{measured(pocl("6.0", "haswell-AMD EPYC"), Status::pass)};
+  CHECK(gives(on_haswell, pocl("6.0", "haswell-AMD EPYC"), Verdict::unaffected, Match::same_build));
+  CHECK(gives(on_haswell, pocl("6.0", "skylake-avx512-AMD EPYC"), Verdict::unknown, Match::other_model));
+
+  Device intel{.platform = "Intel(R) OpenCL",
+               .name = "AMD EPYC",
+               .driver_version = "2022.14.7.0.30_160000",
+               .info = {{"CL_DEVICE_TYPE", std::uint64_t{2}}}};
+  const std::vector untold{measured(intel, Status::pass)};
+  intel.instruction_set = "x86_64-avx2";
+  const std::vector on_avx2{measured(intel, Status::pass)};
+  CHECK(gives(on_avx2, intel, Verdict::unaffected, Match::same_build));
+  intel.instruction_set = "x86_64-avx512";
+  CHECK(gives(on_avx2, intel, Verdict::unknown, Match::other_model));
+  CHECK(gives(untold, intel, Verdict::unknown, Match::other_model));
+}
+
+TEST_CASE("a column with settings answers only for those settings") {
+  Device layered = pocl("3.1");
+  layered.settings = {{"OPENCL_LAYERS", "validation.so"}};
+  CHECK(gives({measured(layered, Status::pass)}, layered, Verdict::unaffected, Match::same_build));
+  CHECK(gives({measured(layered, Status::pass)}, pocl("3.1"), Verdict::unknown, Match::none));
+  CHECK(gives({measured(layered, Status::fail)}, pocl("3.1"), Verdict::unknown, Match::none, IfUnknown::nearest));
+  CHECK(gives({measured(pocl("3.1"), Status::pass)}, layered, Verdict::unknown, Match::other_model));
+}
+
+TEST_CASE("ROCm's fallback number is no release") {
+  const Device rocm{
+      .platform = "AMD Accelerated Parallel Processing", .name = "gfx1100", .driver_version = "3581.0 (HSA1.1,LC)"};
+  CHECK(gives({measured(rocm, Status::pass)}, rocm, Verdict::unknown, Match::same_strings));
 }
 
 TEST_CASE("other drivers and emulated columns are no evidence") {

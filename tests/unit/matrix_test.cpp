@@ -63,13 +63,15 @@ class Maker {
     made.reference = text();
     made.driver_errors = {{text(), any<Status>(), text()}};
     made.problems = {text()};
+    made.notes = {text()};
     return made;
   }
 
   Probe probe(const ProbeId& id) {
     const auto workaround = coin() ? std::optional(text()) : std::nullopt;
-    return {id,       any<Suite>(), any<Kind>(), text(),         text(), text(),
-            {text()}, workaround,   text(),      any<Symptom>(), coin()};
+    return {id,         any<Suite>(), any<Kind>(),    coin() ? std::optional(Version{3, 1}) : std::nullopt,
+            text(),     text(),       text(),         {text()},
+            workaround, text(),       any<Symptom>(), coin()};
   }
 
   Device device(const DeviceId& id) {
@@ -86,6 +88,7 @@ class Maker {
   Result result(const ProbeId& probe, const DeviceId& device, const RunId& run) {
     Result made{probe, device, run, any<Status>(), text(), maybe<WorkaroundResult>(), text(), coin(), real(), text()};
     if (coin()) made.pictures = {{text(), text()}};
+    if (coin()) made.sequence = {probe};
     made.inherited = coin();
     made.baseline = maybe<Standing>();
     return made;

@@ -22,3 +22,10 @@ TEST_CASE("a quoted word stays one word") {
   CHECK(shell_quote("ci/baselines") == "ci/baselines");
   CHECK(shell_quote("it's; here") == R"('it'\''s; here')");
 }
+
+TEST_CASE("one line of text cannot reorder a page or command a CI service") {
+  const std::string right_to_left_override{'\xE2', '\x80', '\xAE'};
+  CHECK(one_line("a" + right_to_left_override + "b \xE2\x80\x94") == "a b \xE2\x80\x94");
+  CHECK(one_line("  ::error::forged") == "  : :error::forged");
+  CHECK(one_line("a ##[error] ##vso[task] a##b std::min") == "a ## [error] ## vso[task] a##b std::min");
+}

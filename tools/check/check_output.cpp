@@ -66,19 +66,21 @@ std::string limits_table(const std::vector<DeviceCheck>& checks) {
   return by_kernel.empty() ? "" : "\n" + table(rows);
 }
 
-Json device_json(const DeviceCheck& check) {
+Json device_json(const DeviceCheck& check, const Redactor& redactor) {
   Json kernels = Json::array(), remedies = Json::array();
   for (const auto& [name, work_group_size, local_memory] : check.build.kernels) {
     kernels.push_back({{"name", name}, {"work_group_size", work_group_size}, {"local_memory", local_memory}});
   }
   for (const auto& [change, options, result] : check.remedies) {
-    remedies.push_back(
-        {{"change", change}, {"options", options}, {"result", result}, {"helps", result == BuildResult::built}});
+    remedies.push_back({{"change", change},
+                        {"options", redactor.clean(options)},
+                        {"result", result},
+                        {"helps", result == BuildResult::built}});
   }
   Json json = check.target.device;
   json.update({{"result", check.build.result},
-               {"detail", check.build.detail},
-               {"log", check.build.log},
+               {"detail", redactor.clean(check.build.detail)},
+               {"log", redactor.clean_log(check.build.log)},
                {"seconds", check.build.seconds},
                {"kernels", kernels},
                {"remedies", remedies}});
@@ -111,17 +113,18 @@ std::string check_text(const CheckReport& report) {
   return table(rows) + limits_table(report.checks) + details;
 }
 
-std::string check_json(const CheckReport& report) {
+std::string check_json(const CheckReport& report, const Scratch& scratch) {
+  const Redactor redactor(scratch.path());
   Json devices = Json::array();
-  for (const DeviceCheck& check : report.checks) devices.push_back(device_json(check));
-  Json json{{"file", report.file},
-            {"options", report.kernel.options},
+  for (const DeviceCheck& check : report.checks) devices.push_back(device_json(check, redactor));
+  Json json{{"file", redactor.clean(report.file)},
+            {"options", redactor.clean(report.kernel.options)},
             {"devices", devices},
             {"driver_errors", report.driver_errors}};
   if (const auto& reduction = report.reduction) {
     json["reduction"] = {{"device", reduction->broken->target.device.id},
                          {"witness", reduction->witness ? Json(reduction->witness->target.device.id) : Json()},
-                         {"failure", failure_signature(reduction->broken->build)},
+                         {"failure", redactor.clean_log(failure_signature(reduction->broken->build))},
                          {"bytes_before", report.kernel.source.size()},
                          {"bytes_after", reduction->source.size()},
                          {"finished", reduction->stopped.empty()}};
@@ -141,8 +144,9 @@ std::string reduction_report(const Reduction& reduction, const UserKernel& kerne
   text += block(reduction.source, 200);
   if (!kernel.options.empty()) text += "\nIt is built with these options:\n\n" + cleaned(kernel.options);
   text += "\n## The failure\n\nThe original and the reduced kernel both fail in this way:\n\n" +
-          cleaned(failure_signature(broken.build));
-  if (!trim(broken.build.log).empty()) text += "\nThe original's log:\n\n" + cleaned(broken.build.log);
+          block(redactor.clean_log(failure_signature(broken.build)));
+  if (!trim(broken.build.log).empty())
+    text += "\nThe original's log:\n\n" + block(redactor.clean_log(broken.build.log));
   text += fmt::format("\nWhat helps the original: {}.\n\n## Another driver\n\n", what_helps(broken));
   if (!reduction.witness) return text + "None built the kernel, so nothing shows that the source is valid.\n";
   return text + "Both kernels build on this one:\n\n" + device_block(reduction.witness->target.device);

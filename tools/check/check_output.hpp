@@ -14,9 +14,9 @@ struct CheckReport {
 };
 
 std::string check_text(const CheckReport& report);
-std::string check_json(const CheckReport& report);
 
-// Markdown for the driver's vendor. It holds none of this machine's paths.
+// These two are passed on, so they hold none of this machine's paths and names. The second is Markdown for a vendor.
+std::string check_json(const CheckReport& report, const Scratch& scratch);
 std::string reduction_report(const Reduction& reduction, const UserKernel& kernel, const Scratch& scratch);
 
 }  // namespace clq

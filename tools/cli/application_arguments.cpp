@@ -24,7 +24,7 @@ void add_device_choice(CLI::App* command, DeviceChoice& devices) {
 
 void add_query(CLI::App& app, ExitCode& result) {
   static QueryOptions options;
-  static std::string unknown = "off";
+  static std::string unknown = "nearest";
   auto* command = app.add_subcommand("query", "Tell which probes affect a device, with the evidence and workarounds");
   add_data(command, options.data);
   add_device_choice(command, options.devices);
@@ -41,11 +41,12 @@ void add_query(CLI::App& app, ExitCode& result) {
       "--defines", [] { options.format = QueryFormat::defines; },
       "Print a line of clBuildProgram options for each device");
   defines->excludes(json);
-  command->add_option("--unknown", unknown, "Whether --defines switches on what is unknown; by default, off")
-      ->check(CLI::IsMember({"on", "off"}))
-      ->needs(defines);
+  command
+      ->add_option("--unknown", unknown,
+                   "Workarounds for what was not measured; by default, as the nearest release needs")
+      ->check(CLI::IsMember({"nearest", "on", "off"}));
   command->callback([&] {
-    options.on_if_unknown = unknown == "on";
+    options.if_unknown = *parse_enum<IfUnknown>(unknown);
     result = query_command(options);
   });
 }
@@ -67,7 +68,7 @@ void add_check(CLI::App& app, ExitCode& result) {
   add_device_choice(command, options.devices);
   command->add_option("--timeout", options.timeout, "The longest that a build may take; by default, 60")
       ->type_name("SECONDS")
-      ->check(CLI::Range(0.1, 2 * long_allowance));
+      ->check(CLI::Range(0.1, long_allowance));
   command->add_option("--jobs", options.jobs, "Builds at a time; by default, one a core")->check(CLI::Range(1, 1024));
   command->add_flag("--reduce", options.reduce, "Shrink the kernel with C-Vise, keeping the worst failure");
   command->add_flag("--json", options.as_json, "Print JSON");

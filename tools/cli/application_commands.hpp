@@ -11,6 +11,7 @@
 
 #include "drivers.hpp"
 #include "errors.hpp"
+#include "knowledge.hpp"
 #include "text.hpp"
 
 namespace clq {
@@ -51,7 +52,7 @@ struct QueryOptions {
   bool local = false;
   std::vector<std::string> patterns;
   QueryFormat format = QueryFormat::plain;
-  bool on_if_unknown = false;
+  IfUnknown if_unknown = IfUnknown::nearest;
 };
 
 struct CheckOptions {

@@ -18,6 +18,9 @@ void add_ctest_commands(CLI::App& app, ExitCode& result);
 void add_running_commands(CLI::App& app, ExitCode& result);
 void add_matrix_commands(CLI::App& app, ExitCode& result);
 
+// For a command line that could not be parsed to its end.
+void disown_outputs_of_refused_run(const CLI::App& app);
+
 // A hidden command that prints the man page of all the others.
 void add_manual_command(CLI::App& app);
 

@@ -6,6 +6,7 @@
 #include "application_commands.hpp"
 #include "check_output.hpp"
 #include "files.hpp"
+#include "requirements.hpp"
 #include "terminal.hpp"
 #include "text.hpp"
 
@@ -58,6 +59,7 @@ ExitCode check_command(const CheckOptions& options) {
 
   const Scratch scratch;
   Inventory inventory = list_drivers(find_drivers(options.devices.drivers), {scratch});
+  excuse_idle_drivers(inventory, options.devices.texts);
   print_driver_trouble(inventory);
   std::erase_if(inventory.targets, [&](const Target& target) { return !options.devices.includes(target.device); });
   if (inventory.targets.empty()) return options.devices.report_none();
@@ -74,8 +76,8 @@ ExitCode check_command(const CheckOptions& options) {
   } else if (options.reduce) {
     fmt::print(stderr, "clquirks: nothing to reduce: no device failed on the kernel\n");
   }
-  if (!out.empty()) replace_files({{out / json_name, check_json(report)}});
-  if (options.as_json) fmt::print("{}", check_json(report));
+  if (!out.empty()) replace_files({{out / json_name, check_json(report, scratch)}});
+  if (options.as_json) fmt::print("{}", check_json(report, scratch));
   if (report.reduction && report.reduction->interruption) throw Interrupted(*report.reduction->interruption);
 
   const auto all_are = [&](BuildResult result) {

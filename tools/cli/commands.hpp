@@ -27,11 +27,20 @@ struct RunOptions {
   bool resume = false;
   bool timing = false;
   std::filesystem::path out = "clquirks-out";
+
+  bool is_gate() const { return strict || baseline; }
 };
+
+// Within an output folder, where the tests of a ctest run keep what they share.
+inline constexpr const char* ctest_folder_name = ".ctest";
 
 enum class ListFormat { plain, json, markdown };
 
 ExitCode run_command(const RunOptions& options);
+
+// For a run that was refused: what an earlier one left in the folder must not pass for its results.
+void disown_outputs(const std::filesystem::path& out);
+
 ExitCode devices_command(const std::vector<std::string>& drivers, bool as_json);
 ExitCode list_command(const std::vector<Suite>& suites, ListFormat format);
 ExitCode explain_command(const ProbeId& id, bool as_program);

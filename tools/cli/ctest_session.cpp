@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <cstdlib>
+#include <fstream>
 
+#include "driver_identity.hpp"
+#include "environment.hpp"
 #include "files.hpp"
 #include "matrix_file.hpp"
 #include "model_json.hpp"
@@ -20,33 +22,21 @@ CLQ_DEFINE_JSON(Target) {
   field.required("real_driver", value.real_driver);
 }
 
-CLQ_DEFINE_JSON(Reference) {
-  field.required("folder", value.folder);
-  field.required("description", value.description);
-}
-
 CLQ_DEFINE_JSON(Session) {
   field.required("targets", value.targets);
   field.optional("baselines", value.baselines);
-  field.required("reference", value.reference);
+  field.required("unusable", value.unusable);
+  field.required("unfinished_sweeps", value.unfinished_sweeps);
 }
 
-CLQ_DEFINE_JSON(BatchResult) {
-  field.required("results", value.results);
-  field.required("figures", value.figures);
-  field.required("baseline_line", value.baseline_line);
-  field.required("complete", value.complete);
-  field.required("usable", value.usable);
+CLQ_DEFINE_JSON(CellVerdict) {
+  field.required("code", value.code);
+  field.required("text", value.text);
 }
 
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value ? value : "";
-}
 
 std::vector<std::string> list_variable(const char* name) {
   const std::string text = replace_all(variable(name), ";", ":");
@@ -57,13 +47,42 @@ std::vector<std::string> list_variable(const char* name) {
   return items;
 }
 
+// The colon of `gpu:TEXT` separates nothing.
+std::vector<std::string> requirements_variable() {
+  const std::string text = variable("CLQUIRKS_REQUIRE");
+  std::vector<std::string> items;
+  for (const auto group : split(text, ';')) {
+    bool after_gpu = false;
+    for (const auto piece : split(group, ':')) {
+      const std::string item(trim(piece)), word = lower_case(item);
+      if (after_gpu && !word.empty() && word != "cpu" && word != "gpu") {
+        items.back() += ":" + item;
+      } else if (!item.empty()) {
+        items.push_back(item);
+      }
+      after_gpu = word == "gpu";
+    }
+  }
+  return items;
+}
+
 // ctest changes folder before it starts a test, but a relative path was meant from where its user stands.
 fs::path from_callers_folder(const fs::path& path) { return fs::absolute(variable("PWD") / path); }
 
 // An installed tree may be read-only.
 fs::path usual_out() {
   if (access(".", W_OK) == 0) return fs::absolute("clquirks-out");
-  return fs::temp_directory_path() / fmt::format("clquirks-out-{}", getuid());
+  fs::path folder = fs::temp_directory_path() / fmt::format("clquirks-out-{}", getuid());
+  make_private_folder(folder);
+  return folder;
+}
+
+// Only plain words may enter a test's name.
+std::string test_name_of(const Device& device) {
+  constexpr size_t max_model = 40;
+  const DriverIdentity identity = identify(device);
+  const std::string model = is_cpu(device) ? "" : identity.model.substr(0, max_model);
+  return slug(fmt::format("{} {} {}", device.emulated ? "emulated" : "", identity.family.text, model));
 }
 
 template <class Record>
@@ -75,7 +94,8 @@ Record read_record(const fs::path& file) {
 
 RunOptions options_from_environment(const fs::path& usual_baselines) {
   RunOptions options{.devices = list_variable("CLQUIRKS_DEVICE"),
-                     .required = list_variable("CLQUIRKS_REQUIRE"),
+                     .required = requirements_variable(),
+                     .strict = true,
                      .label = variable("CLQUIRKS_LABEL")};
   for (const auto& driver : list_variable("CLQUIRKS_DRIVER")) {
     options.drivers.push_back(fs::exists(from_callers_folder(driver)) ? from_callers_folder(driver).string() : driver);
@@ -90,31 +110,63 @@ RunOptions options_from_environment(const fs::path& usual_baselines) {
   return options;
 }
 
-void SessionFiles::clear() const {
-  std::error_code ignored;
-  fs::remove_all(folder_, ignored);
+NamedTargets named_for_tests(const std::vector<Target>& targets) {
+  std::map<std::string, std::vector<Target>> alike;
+  for (const Target& target : targets) alike[test_name_of(target.device)].push_back(target);
+  NamedTargets named;
+  for (const auto& [name, group] : alike) {
+    for (int ordinal = 0; const Target& target : group) {
+      named[group.size() == 1 ? name : fmt::format("{}-{}", name, ++ordinal)] = target;
+    }
+  }
+  return named;
 }
+
+// Suites.cmake sets the variable anew for each start of ctest.
+SessionFiles::SessionFiles(const fs::path& out)
+    : folder_(out / ctest_folder_name / ("session-" + slug(variable("CLQUIRKS_CTEST_SESSION")))) {}
+
+bool SessionFiles::has_begun() const {
+  std::error_code ignored;
+  return fs::exists(folder_ / "session.json", ignored);
+}
+
+void SessionFiles::remove_other_sessions() const {
+  for (const auto& entry : fs::directory_iterator(folder_.parent_path())) {
+    if (entry.path() != folder_) fs::remove_all(entry.path());
+  }
+}
+
+void SessionFiles::choose(const ProbeId& probe) const {
+  make_folder(folder_ / "chosen");
+  if (!std::ofstream(folder_ / "chosen" / slug(probe.text))) throw InputError("cannot write in " + folder_.string());
+}
+
+bool SessionFiles::is_chosen(const ProbeId& probe) const { return fs::exists(folder_ / "chosen" / slug(probe.text)); }
 
 void SessionFiles::write(const Session& session) const {
   replace_files({{folder_ / "session.json", json_text(session)}});
 }
 
-Session SessionFiles::session() const { return read_record<Session>(folder_ / "session.json"); }
-
-void SessionFiles::write(const Matrix& frame) const { replace_files({{folder_ / "frame.json", matrix_json(frame)}}); }
-
-Matrix SessionFiles::frame() const { return read_matrix(folder_ / "frame.json"); }
-
-void SessionFiles::write(const Batch& batch, const BatchResult& result) const {
-  replace_files({{file_of(batch), json_text(result)}});
+Session SessionFiles::session() const {
+  if (!has_begun()) throw InputError("clquirks.begin has not passed, or another run has taken over the output folder");
+  return read_record<Session>(folder_ / "session.json");
 }
 
-bool SessionFiles::has(const Batch& batch) const { return fs::exists(file_of(batch)); }
+void SessionFiles::write(const CellName& cell, const CellVerdict& verdict) const {
+  if (!(std::ofstream(file_of(cell)) << json_text(verdict) << std::flush))
+    throw InputError("cannot write in " + folder_.string());
+}
 
-BatchResult SessionFiles::result_of(const Batch& batch) const { return read_record<BatchResult>(file_of(batch)); }
+std::optional<CellVerdict> SessionFiles::take_verdict(const CellName& cell) const {
+  if (!fs::exists(file_of(cell))) return std::nullopt;
+  auto verdict = read_record<CellVerdict>(file_of(cell));
+  fs::remove(file_of(cell));
+  return verdict;
+}
 
-fs::path SessionFiles::file_of(const Batch& batch) const {
-  return folder_ / fmt::format("{}.{}.json", name_of(batch.suite), slug(batch.device.text));
+fs::path SessionFiles::file_of(const CellName& cell) const {
+  return folder_ / fmt::format("{}@{}.json", slug(cell.probe.text), slug(cell.device));
 }
 
 }  // namespace clq

@@ -2,56 +2,57 @@
 #pragma once
 
 #include "commands.hpp"
-#include "reference_run.hpp"
 
 namespace clq {
 
 // A run's options, from the CLQUIRKS_ variables. `usual_baselines` apply unless those name others.
 RunOptions options_from_environment(const std::filesystem::path& usual_baselines = {});
 
+// By the name that each has in its tests. That holds no release, and no processor, so a test keeps its history.
+using NamedTargets = std::map<std::string, Target>;
+NamedTargets named_for_tests(const std::vector<Target>& targets);
+
+struct CellName {
+  ProbeId probe;
+  std::string device;
+};
+
 struct Session {
-  std::vector<Target> targets;
+  NamedTargets targets;
   std::optional<std::string> baselines;
-  std::optional<Reference> reference;
+  std::set<DeviceId> unusable;
+  int unfinished_sweeps = 0;
 };
 
-// One suite on one device.
-struct Batch {
-  Suite suite = Suite::build;
-  DeviceId device;
+// What a cell's test prints, and how it ends.
+struct CellVerdict {
+  ExitCode code = ExitCode::red;
+  std::string text;
 };
 
-struct BatchResult {
-  std::vector<Result> results;
-  std::vector<Figure> figures;
-  std::string baseline_line;
-  bool complete = false;
-  bool usable = true;
-};
-
-// The readers throw InputError if the file is not there.
 class SessionFiles {
  public:
-  explicit SessionFiles(const std::filesystem::path& out) : folder_(out / ".ctest") {}
+  // Of the ctest that started this process.
+  explicit SessionFiles(const std::filesystem::path& out);
 
-  void clear() const;
+  const std::filesystem::path& folder() const { return folder_; }
+  bool has_begun() const;
+
+  // Those that were killed, or have lost the output folder to this one.
+  void remove_other_sessions() const;
+
+  void choose(const ProbeId& probe) const;
+  bool is_chosen(const ProbeId& probe) const;
 
   void write(const Session& session) const;
-  Session session() const;
+  Session session() const;  // Throws InputError if it has not begun, or another has taken its place.
 
-  // The run and its devices, with no cells.
-  void write(const Matrix& frame) const;
-  Matrix frame() const;
-
-  void write(const Batch& batch, const BatchResult& result) const;
-  bool has(const Batch& batch) const;
-  BatchResult result_of(const Batch& batch) const;
-
-  std::filesystem::path reference_folder() const { return folder_ / "reference"; }
-  std::filesystem::path summary_file() const { return folder_ / "summary.txt"; }
+  // A verdict is given once, so a test that is repeated runs its probe again.
+  void write(const CellName& cell, const CellVerdict& verdict) const;
+  std::optional<CellVerdict> take_verdict(const CellName& cell) const;
 
  private:
-  std::filesystem::path file_of(const Batch& batch) const;
+  std::filesystem::path file_of(const CellName& cell) const;
 
   std::filesystem::path folder_;
 };

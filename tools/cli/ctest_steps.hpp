@@ -1,30 +1,31 @@
-// The commands that cmake/ctest/Suites.cmake makes its tests of, in the order they run.
+// The commands that cmake/ctest/Suites.cmake makes its tests of, in the order they run. ctest may repeat any of them,
+// and stop after any.
 #pragma once
 
 #include "ctest_session.hpp"
 
 namespace clq::ctest {
 
-// Prints a line `device ID LOCK` for each device and `probe ID SUITE` for each probe. Writes no file.
+// Prints a line `device NAME cpu|other` for each device and `probe ID` for each probe. A device that is needed and
+// missing has a line too, so that its tests are red and not absent.
 ExitCode discover();
 
-// Lists the devices again and starts a session. Fails only for bad input.
+// Notes that ctest has selected a test of this probe.
+ExitCode choose(const ProbeId& probe);
+
+// Lists the devices again, and takes the output folder. Fails only for bad input.
 ExitCode begin(const std::filesystem::path& usual_baselines);
 
 // Red if a driver did not load, or a device that is needed is not there.
 ExitCode judge_drivers();
 
-ExitCode make_reference();
+// The first test of a suite on a device runs all that is chosen of it, and the others report their cells.
+ExitCode judge_cell(const CellName& cell);
 
-// Passes whatever it finds: each cell has a test of its own.
-ExitCode run_batch(const Batch& batch);
-
-ExitCode judge_cell(const Batch& batch, const ProbeId& probe);
-
-// Writes the matrix. Red if the run as a whole is: it is incomplete, say, or nothing ran.
+// Red if the run as a whole is: it is incomplete, say, or met a fault that no test has reported.
 ExitCode finish();
 
-// Prints what `finish` had to say, since ctest hides the output of a test that passes.
+// Prints the findings and the matrix's place, since ctest hides the output of a test that passes.
 ExitCode print_summary();
 
 }  // namespace clq::ctest

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "model_json.hpp"
+#include "phrases.hpp"
 #include "probe_source.hpp"
 #include "survey.hpp"
 #include "terminal.hpp"
@@ -23,6 +24,11 @@ std::string table_cell(const std::string& text) {
   return escaped;
 }
 
+std::string kind_phrase(const Probe& probe) {
+  const std::string kind(name_of(probe.kind));
+  return probe.required_from ? kind + " before OpenCL " + probe.required_from->text() : kind;
+}
+
 void print_catalogue_page(const std::vector<Probe>& probes) {
   const auto workarounds =
       std::count_if(probes.begin(), probes.end(), [](auto& p) { return p.workaround.has_value(); });
@@ -35,7 +41,7 @@ void print_catalogue_page(const std::vector<Probe>& probes) {
       fmt::print("\n## {}\n\n| Probe | Kind | What holds on a healthy driver | Workaround |\n|---|---|---|---|\n",
                  name_of(probe.suite));
     }
-    fmt::print("| `{}` | [{}]({}){} | {} | {} |\n", probe.id.text, name_of(probe.kind), probe.spec,
+    fmt::print("| `{}` | [{}]({}){} | {} | {} |\n", probe.id.text, kind_phrase(probe), probe.spec,
                probe.risky ? ", risky" : "", table_cell(probe.summary), table_cell(probe.workaround.value_or("")));
   }
 }
@@ -65,6 +71,7 @@ ExitCode devices_command(const std::vector<std::string>& drivers, bool as_json) 
     fmt::print("{}\n  device    {}{}\n  platform  {}\n  driver    {}\n", device.id.text, one_line(device.name),
                device.emulated ? " [emulated]" : "", one_line(device.platform + ", " + device.platform_version),
                one_line(device.driver_version + ", from " + driver.name));
+    if (!device.settings.empty()) fmt::print("  settings  {}\n", settings_phrase(device));
   }
   if (as_json) fmt::print("{}\n", json_text(devices, 2));
   if (!devices.empty()) return ExitCode::done;
@@ -99,7 +106,7 @@ ExitCode explain_command(const ProbeId& id, bool as_program) {
   }
   const Probe& probe = entry.probe;
   const ProbeText& text = probe_text(id);
-  fmt::print("{} ({}{})\n{}.\n", id.text, name_of(probe.kind), probe.risky ? ", risky" : "", probe.summary);
+  fmt::print("{} ({}{})\n{}.\n", id.text, kind_phrase(probe), probe.risky ? ", risky" : "", probe.summary);
   if (!text.history.empty()) fmt::print("\nWhy\n  {}\n", text.history);
   fmt::print("\nSpecification\n  {}\n  {}\n", probe.rule, probe.spec);
   if (!probe.reports.empty()) fmt::print("\nReports\n  {}\n", fmt::join(probe.reports, "\n  "));

@@ -25,6 +25,9 @@ ExitCode run_command_line(int argc, char** argv) {
   } catch (const CLI::Success& request) {
     app.exit(request);
     return ExitCode::done;
+  } catch (const CLI::ParseError&) {
+    disown_outputs_of_refused_run(app);
+    throw;
   }
   if (app.get_subcommands().empty()) throw InputError("a command is needed; `clquirks --help` lists them");
   return result;

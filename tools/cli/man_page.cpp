@@ -50,6 +50,8 @@ What real drivers were seen to do: the default data of \fBquery\fR, \fBexport\fR
 .TP
 .I share/doc/clquirks
 The manual.
+.SH LICENCE
+MIT. Copyright (c) The clquirks authors.
 )";
 
 std::string roff(const std::string& text) { return "\\&" + replace_all(replace_all(text, "\\", "\\e"), "-", "\\-"); }

@@ -3,8 +3,10 @@
 
 #include "arguments.hpp"
 #include "bug_report.hpp"
+#include "commands.hpp"
 #include "diff_output.hpp"
 #include "files.hpp"
+#include "folder_lock.hpp"
 #include "matrix_file.hpp"
 #include "merge.hpp"
 #include "outputs.hpp"
@@ -43,8 +45,19 @@ std::vector<Matrix> read_in_batches(const std::vector<std::string>& files) {
 ExitCode merge_command(const MergeOptions& options) {
   // With --expect, having no matrix at all is the news: every runner is missing.
   if (options.files.empty() && options.expected_labels.empty()) throw InputError("merge needs at least one MATRIX");
+  // A gate that stops on a bad file must not leave an earlier verdict, unless that is one of its inputs.
+  const auto is_in_out = [&](const std::string& file) {
+    std::error_code left_to_the_reader;
+    return fs::equivalent(file, options.out, left_to_the_reader) ||
+           fs::equivalent(file, fs::path(options.out) / "matrix.json", left_to_the_reader);
+  };
+  if (!options.expected_labels.empty() && std::none_of(options.files.begin(), options.files.end(), is_in_out)) {
+    disown_outputs(options.out);
+  }
   const Matrix merged = merge(read_in_batches(options.files), options.expected_labels);
   const Table table(merged);
+  make_folder(options.out);
+  const FolderLock lock(options.out, FolderLock::Mode::exclusive);
   write_outputs(table, options.out);
 
   for (const std::string& alert : alerts_of(table)) fmt::print(stderr, "clquirks: {}\n", alert);

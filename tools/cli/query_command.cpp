@@ -55,6 +55,7 @@ std::vector<Device> dumped_devices(const fs::path& file) {
     const DriverIdentity identity = identify(device);
     const std::string id = slug(fmt::format("{} {} {}", identity.family.text, identity.version.text, identity.model));
     device.id = {++seen[id] == 1 ? id : fmt::format("{}-{}", id, seen[id])};
+    if (is_cpu(device)) device.instruction_set = "unknown";
     if (!info_of<bool>(device, "CL_DEVICE_ENDIAN_LITTLE").value_or(true)) {
       print_note(device.name + " says that it is big-endian, which few devices are; run limits.byte-order on it");
     }
@@ -66,9 +67,7 @@ std::vector<Device> local_devices(const std::vector<std::string>& drivers) {
   const Scratch scratch;
   const Inventory inventory = list_drivers(find_drivers(drivers), {scratch});
   print_driver_trouble(inventory);
-  std::vector<Device> devices;
-  for (const Target& target : inventory.targets) devices.push_back(target.device);
-  return devices;
+  return inventory.devices();
 }
 
 std::vector<Device> column_devices(const Knowledge& knowledge) {
@@ -119,7 +118,7 @@ ExitCode query_command(const QueryOptions& options) {
   const auto probes = chosen_probes(knowledge, options.patterns);
   std::vector<DeviceAnswers> devices;
   for (const Device& device : chosen_devices(options, knowledge, dumped)) {
-    devices.push_back({device, knowledge.answers_for(device)});
+    devices.push_back({device, knowledge.answers_for(device, options.if_unknown)});
     std::erase_if(devices.back().answers, [&](const Answer& answer) { return !probes.contains(answer.probe); });
   }
   if (devices.empty()) return options.devices.report_none();
@@ -128,7 +127,7 @@ ExitCode query_command(const QueryOptions& options) {
     for (size_t i = 0; devices.size() > 1 && i < devices.size(); ++i) {
       print_note(fmt::format("line {} is for {}", i + 1, devices[i].device.id.text));
     }
-    fmt::print("{}", answers_defines(devices, options.on_if_unknown));
+    fmt::print("{}", answers_defines(devices));
   } else {
     fmt::print("{}", options.format == QueryFormat::json ? answers_json(devices) : answers_text(devices));
   }
@@ -139,6 +138,10 @@ ExitCode export_command(const DataChoice& data, const fs::path& header) {
   for (const fs::path& matrix : data.matrices) refuse_to_replace(matrix, header);
   const Knowledge knowledge = read_knowledge(data);
   replace_files({{header, workarounds_header(knowledge)}});
+  for (const MeasuredColumn& column : knowledge.columns()) {
+    if (!column.device->settings.empty())
+      print_note(column.device->id.text + " was run with settings, and is left out");
+  }
   fmt::print("{}: {} probes, {} measured devices\n", one_line(header.string()), knowledge.probes().size(),
              knowledge.columns().size());
   return ExitCode::done;

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "clock.hpp"
+#include "files.hpp"
+#include "folder_lock.hpp"
 #include "journal.hpp"
 #include "matrix_file.hpp"
 #include "outputs.hpp"
@@ -15,8 +17,9 @@ namespace {
 
 Harvest sweep_with_progress(const Plan& plan, const Supervision& supervision, Journal& journal) {
   const size_t cells = described_probes(plan.probes).size() * plan.targets.size();
-  const size_t settled = std::count_if(plan.settled.begin(), plan.settled.end(),
-                                       [](const Result& result) { return result.status != Status::blocked; });
+  const size_t settled = std::count_if(plan.settled.begin(), plan.settled.end(), [](const Result& result) {
+    return result.status != Status::blocked && result.sequence.empty();
+  });
   Progress progress(std::min(settled, cells), cells);
   return sweep(plan, supervision, [&](const Result& result) {
     journal.append(result);
@@ -26,9 +29,19 @@ Harvest sweep_with_progress(const Plan& plan, const Supervision& supervision, Jo
 
 }  // namespace
 
+void disown_outputs(const std::filesystem::path& out) {
+  std::error_code left_to_the_run;
+  if (!is_directory(out, left_to_the_run)) return;
+  const FolderLock lock(out, FolderLock::Mode::exclusive);
+  set_outputs_aside(out);
+  remove_all(out / ctest_folder_name);
+}
+
 ExitCode run_command(const RunOptions& options) {
   const auto start = Clock::now();
-  Plan plan{.probes = select(read_catalogue(), options.selection), .method = options.method, .jobs = options.jobs};
+  disown_outputs(options.out);
+  const auto catalogue = read_catalogue();
+  Plan plan{.probes = select(catalogue, options.selection), .method = options.method, .jobs = options.jobs};
   const auto baselines = chosen_baselines(options);
 
   const Scratch scratch;
@@ -37,27 +50,32 @@ ExitCode run_command(const RunOptions& options) {
   const Inventory inventory = chosen_devices(options, supervision);
   Matrix matrix = empty_matrix(options, inventory);
   Run& run = matrix.runs.front();
-  Journal journal(options.out, run, options.resume);
+  make_folder(options.out);
+  const FolderLock lock(options.out, FolderLock::Mode::exclusive);
+  Journal journal(options.out, matrix, options.resume);
+  // If the run is killed, its files say so.
+  write_outputs(matrix, options.out);
   print_driver_trouble(inventory);
   plan.targets = inventory.targets;
   plan.foreseen = foreseen_cells(plan.targets, baselines);
   plan.settled = journal.earlier_results();
   const Harvest harvest = sweep_with_progress(plan, supervision, journal);
 
-  add_cells(matrix, plan.probes, harvest);
+  add_cells(matrix, catalogue, plan.probes, harvest);
   compare_with_baselines(matrix, baselines);
-  const bool gated = options.strict || options.baseline;
-  run.complete = !harvest.interruption;
+  run.complete = !harvest.interruption && journal.missing_devices().empty();
   run.problems = missing_devices(options, matrix, harvest.unusable);
+  for (const Device& device : journal.missing_devices()) {
+    run.problems.push_back(device.id.text + " has not come back; its cells are kept for the next --resume");
+  }
   const bool lacks_device = !run.problems.empty();
-  if (gated && run.complete && !lacks_device) run.problems = idle_devices(options, matrix, plan.probes);
+  if (options.is_gate() && run.complete && !lacks_device) run.problems = idle_devices(options, matrix, plan.probes);
   write_outputs(matrix, options.out);
-  if (run.complete) journal.discard();
+  if (run.complete && harvest.unusable.empty()) journal.discard();
 
-  fmt::print("{}{}", summary_text(matrix, options.baseline ? &baselines : nullptr), location_line(options.out));
-  const auto red = [&](const Result& result) {
-    return is_red(result) || (options.strict && fails_strict(result.status));
-  };
+  fmt::print("{}{}{}", summary_text(matrix, options.baseline ? &baselines : nullptr), location_line(options.out),
+             requirements_text(options.required, usable_devices(matrix, harvest.unusable)));
+  const auto red = [&](const Result& result) { return is_red(result) || (options.strict && fails_strict(result)); };
   const size_t red_cells = std::count_if(matrix.results.begin(), matrix.results.end(), red);
   if (options.baseline && run.complete && std::any_of(matrix.results.begin(), matrix.results.end(), is_red)) {
     fmt::print("To accept the differences: {}\n", baseline_update_command(options.out, options.baseline));
@@ -73,8 +91,8 @@ ExitCode run_command(const RunOptions& options) {
     throw Interrupted(*harvest.interruption);
   }
   if (lacks_device) return ExitCode::no_device;
-  return gated && (red_cells > 0 || !run.problems.empty() || !run.driver_errors.empty()) ? ExitCode::red
-                                                                                         : ExitCode::done;
+  return options.is_gate() && (red_cells > 0 || !run.problems.empty() || !run.driver_errors.empty()) ? ExitCode::red
+                                                                                                     : ExitCode::done;
 }
 
 ExitCode baseline_command(const std::filesystem::path& matrix, const std::filesystem::path& folder) {

@@ -34,7 +34,7 @@ Shard parse_shard(const std::string& text) {
   int number = 0, count = 0;
   char slash = 0;
   if (!(in >> number >> slash >> count) || slash != '/' || !in.eof() || number < 1 || number > count) {
-    throw InputError(fmt::format("--shard takes I/N with I from 1 to N, not '{}'", text));
+    throw CLI::ValidationError(fmt::format("--shard takes I/N with I from 1 to N, not '{}'", text));
   }
   return {static_cast<size_t>(number), static_cast<size_t>(count)};
 }
@@ -78,13 +78,14 @@ void add_run(CLI::App& app, ExitCode& result) {
   add_repeatable(command, "--probe", options.selection.patterns, "Only probes whose id matches")->type_name("GLOB");
   add_drivers(command, options.drivers);
   add_repeatable(command, "--device", options.devices, "Only devices with this text in their id or names");
-  add_repeatable(command, "--require", options.required, "Exit with 3 unless a usable device has this text");
+  add_repeatable(command, "--require", options.required,
+                 "Exit with 3 unless a usable device is a gpu, a cpu, a gpu:TEXT or has this text");
   command
       ->add_option_function<std::string>(
           "--baseline", [](const std::string& path) { options.baseline = path; },
           "A baseline or a folder of them; exit with 1 on any difference")
       ->type_name("PATH");
-  command->add_flag("--strict", options.strict, "Exit with 1 on any fail, crash, timeout or blocked");
+  command->add_flag("--strict", options.strict, "Exit with 1 on any fail, crash, timeout, blocked or flaky finding");
   command->add_flag("--isolate", options.method.isolate, "Give each probe a process of its own");
   command->add_flag("--risky", options.method.risky,
                     "Also run, on GPUs, probes that may hang one or exhaust its memory");
@@ -119,6 +120,13 @@ void add_baseline(CLI::App& app, ExitCode& result) {
 }
 
 }  // namespace
+
+void disown_outputs_of_refused_run(const CLI::App& app) {
+  const CLI::App* run = app.get_subcommand("run");
+  if (!run->parsed()) return;
+  const auto& named = run->get_option("--out")->results();
+  disown_outputs(named.empty() ? RunOptions().out : std::filesystem::path(named.back()));
+}
 
 void add_running_commands(CLI::App& app, ExitCode& result) {
   for (const auto add : {add_devices, add_list, add_explain, add_run, add_baseline}) add(app, result);

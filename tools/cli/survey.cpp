@@ -4,17 +4,39 @@
 
 #include <algorithm>
 
-#include "driver_identity.hpp"
+#include "environment.hpp"
 #include "host.hpp"
 #include "installation.hpp"
-#include "privacy.hpp"
 #include "probe_source.hpp"
+#include "requirements.hpp"
 
 namespace clq {
 namespace {
 
-bool any_matches(const std::vector<Device>& devices, const std::string& text) {
-  return std::any_of(devices.begin(), devices.end(), [&](const Device& device) { return matches(device, text); });
+// Of several results for one cell, the gravest stands. Tries that disagree are flaky, whichever came last.
+void keep_what_was_seen(std::vector<Result>& results) {
+  const auto cell = [](const Result& result) { return std::tie(result.probe, result.device); };
+  const auto order = [&](const Result& result) {
+    return std::tuple_cat(cell(result), std::tuple(gravity_rank(result.status), result.sequence.empty(), result.flaky,
+                                                   result.sequence.size()));
+  };
+  std::stable_sort(results.begin(), results.end(), [&](auto& a, auto& b) { return order(a) < order(b); });
+  std::vector<Result> kept;
+  for (Result& result : results) {
+    if (kept.empty() || cell(kept.back()) != cell(result)) {
+      kept.push_back(std::move(result));
+    } else if (kept.back().sequence.empty() && (result.flaky || result.status != kept.back().status)) {
+      kept.back().flaky = true;
+    }
+  }
+  results = std::move(kept);
+}
+
+// A runner that names no device is there for its GPU, if it has one.
+std::optional<std::string> unseen_gpu(const RunOptions& options, const std::vector<Device>& usable) {
+  const bool has_chosen = !options.required.empty() || !options.drivers.empty() || !options.devices.empty();
+  if (has_chosen || !options.is_gate() || std::any_of(usable.begin(), usable.end(), is_gpu)) return std::nullopt;
+  return system_gpu(variable("CLQUIRKS_SYSTEM_ROOT", "/"));
 }
 
 }  // namespace
@@ -60,12 +82,9 @@ Foreseen foreseen_cells(const std::vector<Target>& targets, std::vector<Baseline
   for (const auto& target : targets) {
     const Baseline* baseline = baseline_for(target.device, baselines);
     if (!baseline) continue;
-    const bool same_release = std::is_eq(compare_releases(identify(baseline->device), identify(target.device)));
     for (const auto& [probe, expected] : baseline->probes) {
       if (expected.status == Status::skip) cells[{target.device.id, probe}] = Foresight::skip;
-      if (!is_finding(expected.status)) continue;
-      const bool known = same_release && !expected.flaky && is_wrong_answer(expected.status);
-      cells[{target.device.id, probe}] = known ? Foresight::known_wrong_answer : Foresight::likely_finding;
+      if (is_finding(expected.status)) cells[{target.device.id, probe}] = Foresight::finding;
     }
   }
   return cells;
@@ -73,12 +92,13 @@ Foreseen foreseen_cells(const std::vector<Target>& targets, std::vector<Baseline
 
 Inventory chosen_devices(const RunOptions& options, const Supervision& supervision) {
   Inventory inventory = list_drivers(find_drivers(options.drivers), supervision);
-  const Redactor redactor(supervision.scratch.path());
-  for (auto& error : inventory.errors) error.detail = redactor.clean(error.detail);
   std::erase_if(inventory.targets, [&](const Target& target) {
     return !options.devices.empty() && std::none_of(options.devices.begin(), options.devices.end(),
                                                     [&](const auto& text) { return matches(target.device, text); });
   });
+  auto asked_for = options.required;
+  if (asked_for.empty()) asked_for = options.devices;
+  excuse_idle_drivers(inventory, asked_for);
   return inventory;
 }
 
@@ -89,11 +109,14 @@ Matrix empty_matrix(const RunOptions& options, const Inventory& inventory) {
   run.flags = recorded_flags(options);
   run.loader = inventory.loader;
   run.driver_errors = inventory.errors;
-  for (const auto& target : inventory.targets) matrix.devices.push_back(target.device);
+  run.notes = inventory.notes;
+  run.complete = false;
+  matrix.devices = inventory.devices();
   return matrix;
 }
 
-void add_cells(Matrix& matrix, const std::vector<ProbeEntry>& probes, const Harvest& harvest) {
+void add_cells(Matrix& matrix, const std::vector<ProbeEntry>& catalogue, const std::vector<ProbeEntry>& probes,
+               const Harvest& harvest) {
   Run& run = matrix.runs.front();
   if (!harvest.reference.empty()) run.reference = harvest.reference;
   for (Figure figure : harvest.figures) {
@@ -104,15 +127,15 @@ void add_cells(Matrix& matrix, const std::vector<ProbeEntry>& probes, const Harv
     result.run = run.id;
     matrix.results.push_back(result);
   }
-  for (const auto& probe : described_probes(probes)) matrix.probes.push_back(probe);
+  keep_what_was_seen(matrix.results);
 
-  const auto keep_one_of_each = [](auto& records, auto key) {
-    std::stable_sort(records.begin(), records.end(), [&](auto& a, auto& b) { return key(a) < key(b); });
-    records.erase(std::unique(records.begin(), records.end(), [&](auto& a, auto& b) { return key(a) == key(b); }),
-                  records.end());
-  };
-  keep_one_of_each(matrix.probes, [](const Probe& probe) { return std::tie(probe.id); });
-  keep_one_of_each(matrix.results, [](const Result& result) { return std::tie(result.probe, result.device); });
+  std::set<ProbeId> rows;
+  for (const auto& probe : matrix.probes) rows.insert(probe.id);
+  for (const auto& entry : probes) rows.insert(entry.probe.id);
+  for (const auto& result : matrix.results) rows.insert(result.probe);
+  auto entries = catalogue;
+  std::erase_if(entries, [&](const ProbeEntry& entry) { return !rows.contains(entry.probe.id); });
+  matrix.probes = described_probes(entries);
 }
 
 void compare_with_baselines(Matrix& matrix, const std::vector<Baseline>& baselines) {
@@ -124,15 +147,26 @@ void compare_with_baselines(Matrix& matrix, const std::vector<Baseline>& baselin
   }
 }
 
-std::vector<std::string> missing_devices(const RunOptions& options, const Matrix& matrix,
-                                         const std::set<DeviceId>& unusable) {
+std::vector<Device> usable_devices(const Matrix& matrix, const std::set<DeviceId>& unusable) {
   std::vector<Device> usable = matrix.devices;
   std::erase_if(usable, [&](const Device& device) { return unusable.contains(device.id); });
+  return usable;
+}
+
+std::vector<std::string> missing_devices(const RunOptions& options, const Matrix& matrix,
+                                         const std::set<DeviceId>& unusable) {
+  const auto usable = usable_devices(matrix, unusable);
   std::vector<std::string> problems;
   for (const auto& text : options.required) {
-    if (any_matches(usable, text)) continue;
+    if (device_meeting(usable, text)) continue;
     problems.push_back(fmt::format("the required device '{}' is {}", text,
-                                   any_matches(matrix.devices, text) ? "not usable" : "missing"));
+                                   device_meeting(matrix.devices, text) ? "not usable" : "missing"));
+  }
+  if (const auto gpu = unseen_gpu(options, usable)) {
+    problems.push_back(
+        fmt::format("this machine has a GPU ({}) and no usable OpenCL GPU device; to accept that, set "
+                    "CLQUIRKS_REQUIRE=cpu or pass --require cpu",
+                    *gpu));
   }
   if (!usable.empty()) return problems;
   problems.emplace_back(!matrix.devices.empty()   ? "no device is usable"
@@ -157,7 +191,7 @@ std::vector<std::string> idle_devices(const RunOptions& options, const Matrix& m
   if (busy.empty()) return {"nothing ran: every chosen probe was skipped"};
   std::vector<std::string> problems;
   for (const auto& text : options.required) {
-    if (any_matches(matrix.devices, text) && !any_matches(busy, text)) {
+    if (device_meeting(matrix.devices, text) && !device_meeting(busy, text)) {
       problems.push_back(fmt::format("nothing ran on the required device '{}': every chosen probe was skipped", text));
     }
   }

@@ -22,14 +22,18 @@ Foreseen foreseen_cells(const std::vector<Target>& targets, std::vector<Baseline
 // Lists the drivers, and keeps the devices that the options choose.
 Inventory chosen_devices(const RunOptions& options, const Supervision& supervision);
 
-// A matrix with one run, its devices and no cells.
+// A matrix with one run, which is not complete, its devices and no cells.
 Matrix empty_matrix(const RunOptions& options, const Inventory& inventory);
 
-// Adds cells and figures to the matrix's one run. A probe that a device already has a cell for keeps that one.
-void add_cells(Matrix& matrix, const std::vector<ProbeEntry>& probes, const Harvest& harvest);
+// Adds cells and figures to the matrix's one run, and rows for `probes`. Where a cell is there already, the gravest
+// result stands.
+void add_cells(Matrix& matrix, const std::vector<ProbeEntry>& catalogue, const std::vector<ProbeEntry>& probes,
+               const Harvest& harvest);
 
 // Sets the standing of each cell whose device has a baseline.
 void compare_with_baselines(Matrix& matrix, const std::vector<Baseline>& baselines);
+
+std::vector<Device> usable_devices(const Matrix& matrix, const std::set<DeviceId>& unusable);
 
 // Why there is nothing to run on, or a required device is not there. Each of these is exit code 3.
 std::vector<std::string> missing_devices(const RunOptions& options, const Matrix& matrix,

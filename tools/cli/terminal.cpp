@@ -9,6 +9,8 @@
 
 #include "driver_identity.hpp"
 #include "installation.hpp"
+#include "phrases.hpp"
+#include "requirements.hpp"
 #include "text.hpp"
 
 namespace clq {
@@ -52,8 +54,9 @@ std::string column_text(const Matrix& matrix, const Device& device, const std::v
   for (const auto& [status, count] : counts) tally.push_back(fmt::format("{} {}", count, name_of(status)));
   const std::string title = fmt::format("{} {} on {}{}", identify(device).title, identify(device).version.text,
                                         device.name, device.emulated ? " [emulated]" : "");
-  return fmt::format("\n{}\n  {}\n{}{}", one_line(title), fmt::join(tally, ", "),
-                     baselines ? baseline_line(device, *baselines) : "", cells);
+  const std::string settings = device.settings.empty() ? "" : "  settings: " + settings_phrase(device) + "\n";
+  return fmt::format("\n{}\n  {}\n{}{}{}", one_line(title), fmt::join(tally, ", "), settings,
+                     baselines ? baseline_line(matrix, device, *baselines) : "", cells);
 }
 
 }  // namespace
@@ -66,6 +69,7 @@ Progress::~Progress() {
 
 void Progress::show(const Result& result) {
   findings_ += is_finding(result.status);
+  if (!result.sequence.empty()) return;
   const std::string count = fmt::format("[{}/{}]", ++done_, total_);
   const std::string cell = fmt::format("{} on {}", result.probe.text, result.device.text);
   const std::string line =
@@ -83,20 +87,34 @@ std::string driver_error_line(const DriverError& error) {
 
 void print_driver_trouble(const Inventory& inventory) {
   for (const auto& error : inventory.errors) fmt::print(stderr, "{}", driver_error_line(error));
-  for (const auto& driver : inventory.without_devices) {
-    const bool is_mesa = contains_any_case(driver, "mesa") || contains_any_case(driver, "rusticl") ||
-                         contains_any_case(driver, "clover");
-    fmt::print(stderr, "clquirks: the driver {} lists no device{}\n", one_line(driver),
-               is_mesa ? " (Mesa shows its CPU device under RUSTICL_ENABLE=llvmpipe or LP_CL=1)" : "");
-  }
+  for (const auto& note : inventory.notes) fmt::print(stderr, "clquirks: {}\n", one_line(note));
 }
 
-std::string baseline_line(const Device& device, const std::vector<Baseline>& baselines) {
+std::string requirements_text(const std::vector<std::string>& required, const std::vector<Device>& usable) {
+  std::string text;
+  for (const auto& requirement : required) {
+    const Device* device = device_meeting(usable, requirement);
+    if (device)
+      text +=
+          one_line(fmt::format("The requirement '{}' is met by {} ({}).", requirement, device->name, device->id.text)) +
+          "\n";
+  }
+  return text;
+}
+
+std::string baseline_line(const Matrix& matrix, const Device& device, const std::vector<Baseline>& baselines) {
   const Baseline* baseline = baseline_for(device, baselines);
-  if (!baseline) return "  no baseline matches, so any fail, crash, timeout or blocked is red\n";
-  const bool earlier = std::is_lt(compare_releases(identify(baseline->device), identify(device)));
-  return fmt::format("  baseline: {}{}\n", one_line(baseline->file.string()),
-                     earlier ? " (of the nearest earlier release)" : "");
+  if (!baseline) return "  no baseline matches, so any fail, crash, timeout, blocked or flaky finding is red\n";
+  const size_t accepted = std::count_if(matrix.results.begin(), matrix.results.end(), [&](const Result& result) {
+    return result.device == device.id && is_finding(result.status) && !is_red(result);
+  });
+  const auto order = compare_releases(identify(baseline->device), identify(device));
+  std::string release;
+  if (!std::is_eq(order) && baseline->device.driver_version != device.driver_version) release = " (of another release)";
+  if (std::is_lt(order)) release = " (of the nearest earlier release)";
+  if (std::is_gt(order)) release = " (of the nearest later release)";
+  return fmt::format("  baseline: {}{} accepted {}\n", one_line(baseline->file.string()), release,
+                     counted(accepted, "finding"));
 }
 
 std::string cell_text(const Result& result, const Probe& probe) {
@@ -105,6 +123,7 @@ std::string cell_text(const Result& result, const Probe& probe) {
   if (result.flaky && result.baseline != Standing::flaky) text += " [flaky]";
   if (result.inherited) text += " [inherited from PoCL]";
   if (!result.detail.empty()) text += "\n           " + shorten(one_line(result.detail), max_detail);
+  if (!result.sequence.empty()) text += "\n           to run its sequence: " + sequence_command(result);
   if (result.workaround) {
     text += fmt::format("\n           workaround {}: {}", name_of(*result.workaround), probe.workaround.value_or(""));
   }

@@ -30,8 +30,11 @@ std::string driver_error_line(const DriverError& error);
 // On standard error: drivers that did not load, or have no device.
 void print_driver_trouble(const Inventory& inventory);
 
-// Which baseline judges the device.
-std::string baseline_line(const Device& device, const std::vector<Baseline>& baselines);
+// A line for each requirement that is met, which names the device.
+std::string requirements_text(const std::vector<std::string>& required, const std::vector<Device>& usable);
+
+// Which baseline judges the device, and how many of the matrix's findings it accepted.
+std::string baseline_line(const Matrix& matrix, const Device& device, const std::vector<Baseline>& baselines);
 
 // One cell: its status and standing, expected and observed, and the workaround.
 std::string cell_text(const Result& result, const Probe& probe);

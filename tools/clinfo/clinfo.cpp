@@ -136,6 +136,7 @@ class DumpBuilder {
       throw Unreadable("is cut short: no device's name is in it");
     if (devices_.empty()) throw Unreadable("lists no device");
 
+    drop_echoes();
     Dump dump{devices_};
     if (announced_ > devices_.size()) {
       dump.notes.push_back(fmt::format("announces {} devices and names {}", announced_, devices_.size()));
@@ -191,6 +192,17 @@ class DumpBuilder {
     }
     keys_of_device_.insert(entry.key);
     record(devices_.back(), entry);
+  }
+
+  // clinfo ends by naming devices again, under a heading that grep loses. A name with nothing after it is one of those.
+  void drop_echoes() {
+    std::set<std::string> named;
+    std::vector<Device> kept;
+    for (const Device& device : devices_) {
+      const bool is_new = named.insert(device.name).second;
+      if (is_new || !device.info.empty() || !device.driver_version.empty()) kept.push_back(device);
+    }
+    devices_ = kept;
   }
 
   static Unreadable too_many(std::string_view records) {

@@ -26,8 +26,8 @@ struct Baseline {
 // Reads a file, or every .json file of a folder. Throws InputError.
 std::vector<Baseline> read_baselines(const std::filesystem::path& path);
 
-// The baseline of this driver or, failing that, of its nearest earlier release. One from a CPU holds for every CPU;
-// one from another device, for that model only.
+// The baseline of this driver or, failing that, of its nearest earlier release, or else of its nearest other one. One
+// from a CPU holds for every CPU unless it names an instruction set; any other, for its own model only.
 const Baseline* baseline_for(const Device& device, const std::vector<Baseline>& baselines);
 
 // Nothing where the result is as expected and unremarkable.

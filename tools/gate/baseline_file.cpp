@@ -63,7 +63,9 @@ std::string baseline_text(const Baseline& baseline) {
   std::vector<std::string> lines;
   lines.reserve(baseline.probes.size());
   for (const auto& [id, expectation] : baseline.probes) {
-    lines.push_back(fmt::format("    {}: {}", json_text(id), json_text(expectation)));
+    // People write reasons in their own language, so these are not escaped to ASCII.
+    const std::string entry = Json(expectation).dump(-1, ' ', false, Json::error_handler_t::replace);
+    lines.push_back(fmt::format("    {}: {}", json_text(id), entry));
   }
   return fmt::format("{{\n  \"format\": {},\n  \"device\": {},\n  \"probes\": {{\n{}\n  }}\n}}\n", baseline_format,
                      json_text(baseline.device), fmt::join(lines, ",\n"));
@@ -85,6 +87,8 @@ Device essentials_of(Device device) {
   std::erase_if(device.info, [](const auto& answer) {
     return answer.first != "CL_DEVICE_TYPE" && answer.first != "CL_DEVICE_VERSION";
   });
+  device.instruction_set.clear();
+  device.settings.clear();
   return device;
 }
 
@@ -98,10 +102,12 @@ std::string reason_for(const Result& result, const std::vector<Probe>& probes) {
 
 // Identical devices, or merged runs, may disagree. A finding then stands, as a flaky one.
 void observe(std::map<ProbeId, Expectation>& observed, const Result& result, const std::string& reason) {
-  const auto [seen, is_first] = observed.try_emplace(result.probe, Expectation{result.status, result.flaky, reason});
+  // Whether a run meets a finding of the device depends on which probes share a process.
+  const bool flaky = result.flaky || !result.sequence.empty();
+  const auto [seen, is_first] = observed.try_emplace(result.probe, Expectation{result.status, flaky, reason});
   Expectation& expectation = seen->second;
   if (is_first || expectation.status == result.status) {
-    expectation.flaky |= result.flaky;
+    expectation.flaky |= flaky;
   } else {
     if (!is_finding(expectation.status) && result.status != Status::pass) expectation = {result.status, true, reason};
     expectation.flaky = true;

@@ -10,6 +10,7 @@ enum clquirks_field {
   CLQUIRKS_FIELD_DEVICE_VERSION,
   CLQUIRKS_FIELD_DRIVER_VERSION,
   CLQUIRKS_FIELD_TYPE, /* "cpu" or "". */
+  CLQUIRKS_FIELD_INSTRUCTION_SET,
   CLQUIRKS_FIELD_COUNT
 };
 
@@ -17,7 +18,7 @@ enum clquirks_scheme {
   CLQUIRKS_SCHEME_UNTOLD,     /* The strings stay the same from release to release, or their meaning is not known. */
   CLQUIRKS_SCHEME_DOTTED,     /* 580.178.04, 3.0-rc2, 22.3.6-1ubuntu1. */
   CLQUIRKS_SCHEME_UNORDERED,  /* Dotted numbers that name a release, but do not say which came first. */
-  CLQUIRKS_SCHEME_YEAR_WEEK,  /* 22.43.24595, where the third number depends on who built it. */
+  CLQUIRKS_SCHEME_YEAR_WEEK,  /* 24.39.31294.12, where the third number depends on who built it. */
   CLQUIRKS_SCHEME_WINDOWS,    /* 31.0.101.4032, where the first two numbers describe Windows. */
   CLQUIRKS_SCHEME_BUILD_DATE, /* (Dec 13 2024 23:09:21). */
   CLQUIRKS_SCHEME_MALI,       /* v1.g13p0-01eac0, in the device's version. */
@@ -58,7 +59,7 @@ static inline const struct clquirks_family* clquirks_families(void) {
     CLQUIRKS_ROW("NVIDIA CUDA", NAME, "*", DOTTED, "nvidia", "NVIDIA", "NVIDIA"),
     CLQUIRKS_ROW("", DEVICE_VERSION, "OpenCL #.# CUDA", DOTTED, "nvidia", "NVIDIA", "NVIDIA"),
 
-    /* ROCm 7.1.1 reports 3581.0, and a release of two years before it 3602.0. */
+    /* These numbers do not follow the dates of releases. */
     CLQUIRKS_ROW("AMD Accel*|", DRIVER_VERSION, "*(HSA*", UNORDERED, "amd-rocm", "AMD ROCm", "AMD"),
     CLQUIRKS_ROW("AMD Accel*|", DRIVER_VERSION, "*(PAL*", UNORDERED, "amd-pal", "AMD PAL", "AMD"),
     CLQUIRKS_ROW("AMD Accel*|", DRIVER_VERSION, "*(sse2*", DOTTED, "amd-cpu", "AMD APP CPU runtime", "AMD"),

@@ -19,11 +19,12 @@ clquirks_strings strings_of(const Device& device) {
   set(CLQUIRKS_FIELD_DEVICE_VERSION, info_of<std::string>(device, "CL_DEVICE_VERSION").value_or(""));
   set(CLQUIRKS_FIELD_DRIVER_VERSION, device.driver_version);
   set(CLQUIRKS_FIELD_TYPE, is_cpu(device) ? "cpu" : "");
+  set(CLQUIRKS_FIELD_INSTRUCTION_SET, device.instruction_set);
   return strings;
 }
 
 clquirks_release release_record(const DriverVersion& version) {
-  clquirks_release release{.series = version.series, .preview = version.preview};
+  clquirks_release release{.series = version.series, .preview = version.preview, .weekly = version.weekly};
   clquirks_copy_all(release.text, version.text.c_str());
   release.count = std::min<int>(version.numbers.size(), CLQUIRKS_RELEASE_NUMBERS);
   std::copy_n(version.numbers.begin(), release.count, release.numbers);
@@ -51,8 +52,15 @@ DriverIdentity identify(const Device& device) {
           .version = {.numbers = {release.numbers, release.numbers + release.count},
                       .text = one_line(release.text),
                       .series = release.series,
-                      .preview = release.preview != 0},
-          .model = one_line(record.model)};
+                      .preview = release.preview != 0,
+                      .weekly = release.weekly != 0},
+          .model = one_line(record.model),
+          .instruction_set = one_line(record.instruction_set)};
+}
+
+std::uint64_t distance_between(const DriverVersion& a, const DriverVersion& b) {
+  const clquirks_release left = release_record(a), right = release_record(b);
+  return clquirks_distance(&left, &right);
 }
 
 std::partial_ordering compare_releases(const DriverIdentity& a, const DriverIdentity& b) {

@@ -19,6 +19,7 @@ struct DriverVersion {
   std::string text;                    // For people: "3.1", "580.178.04".
   int series = 1;                      // Only releases of one series have an order, and those of series 0 have none.
   bool preview = false;                // Comes before the release that has the same numbers.
+  bool weekly = false;                 // The third number names a build within a week, and has no order.
 };
 
 struct DriverIdentity {
@@ -26,10 +27,14 @@ struct DriverIdentity {
   std::string title;   // For people: "PoCL", "Intel CPU runtime".
   std::string vendor;  // Who makes the driver, which need not be who made the device.
   DriverVersion version;
-  std::string model;  // The device's name, less what changes with the driver or the kernel.
+  std::string model;            // The device's name, less what changes with the driver or the kernel.
+  std::string instruction_set;  // Of a CPU: what its driver compiles for.
 };
 
 DriverIdentity identify(const Device& device);
+
+// Of two releases of one family; 0 for the same numbers.
+std::uint64_t distance_between(const DriverVersion& a, const DriverVersion& b);
 
 // Which release is the earlier. Unordered across families, and where the vendor's numbers do not say.
 std::partial_ordering compare_releases(const DriverIdentity& a, const DriverIdentity& b);

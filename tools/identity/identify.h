@@ -22,11 +22,13 @@ struct clquirks_release {
   int count;   /* 0 when the strings do not tell releases apart. */
   int series;  /* Only releases of one series have an order, and those of series 0 have none. */
   int preview; /* Comes before the release that has the same numbers. */
+  int weekly;  /* The third number names a build within a week, and has no order. */
 };
 
 struct clquirks_identity {
   char family[CLQUIRKS_TEXT_SIZE];
   char model[CLQUIRKS_TEXT_SIZE];
+  char instruction_set[CLQUIRKS_TEXT_SIZE]; /* Of a CPU, where it is as much a part of the model as the name is. */
   struct clquirks_release release;
   unsigned long long build; /* A hash of the version strings in full, which tells two builds of a release apart. */
 };
@@ -137,6 +139,14 @@ static inline void clquirks_read_mali(const char* text, struct clquirks_release*
   release->series = clquirks_lower(found[3]);
 }
 
+/* Some builds pad the third number with zeros: 24.39.031294 is 24.39.31294. */
+static inline void clquirks_read_weekly(struct clquirks_release* release) {
+  release->weekly = 1;
+  char* second = strchr(release->text, '.');
+  char* third = second ? strchr(second + 1, '.') : second;
+  while (third && third[1] == '0' && clquirks_is_digit(third[2])) memmove(third + 1, third + 2, strlen(third + 1));
+}
+
 static inline void clquirks_read_release(const struct clquirks_strings* strings, enum clquirks_scheme scheme,
                                          struct clquirks_release* release) {
   const char* driver = strings->field[CLQUIRKS_FIELD_DRIVER_VERSION];
@@ -155,7 +165,9 @@ static inline void clquirks_read_release(const struct clquirks_strings* strings,
     const char* source = *driver ? driver : clquirks_find(platform, "pocl #*|Mesa #*|AMD-APP*|Oclgrind #*");
     clquirks_read_dotted(clquirks_find(source, "#*"), release);
   }
-  if (scheme == CLQUIRKS_SCHEME_YEAR_WEEK && release->count > 2) release->count = 2;
+  if (scheme == CLQUIRKS_SCHEME_YEAR_WEEK) clquirks_read_weekly(release);
+  /* ROCm's build falls back on this constant, which releases from 5.6 to 7.2 report. */
+  if (scheme == CLQUIRKS_SCHEME_UNORDERED && strcmp(release->text, "3581.0") == 0) release->count = 0;
   if (scheme == CLQUIRKS_SCHEME_WINDOWS && release->count == 4) {
     release->numbers[0] = release->numbers[2];
     release->numbers[1] = release->numbers[3];
@@ -163,6 +175,8 @@ static inline void clquirks_read_release(const struct clquirks_strings* strings,
   }
   if (release->count == 0) clquirks_copy_all(release->text, driver);
 }
+
+static inline int clquirks_has_pocl_prefix(const char* name) { return clquirks_fits(name, "pthread-*|cpu-*|basic-*"); }
 
 /* PoCL puts its own driver's name before the processor's, and since 3.1 LLVM's name for the processor too. */
 static inline const char* clquirks_after_pocl_prefix(const char* name) {
@@ -172,8 +186,26 @@ static inline const char* clquirks_after_pocl_prefix(const char* name) {
   return name + length;
 }
 
+/* In "(radeonsi, renoir, LLVM 15.0.7, DRM 3.49, 6.1.0)", the chip: the first item that is none of the others. */
+static inline void clquirks_append_chip(const char* list, char* model) {
+  for (const char* item = list; *item && *item != ')'; item += strspn(item, ", ")) {
+    const size_t length = strcspn(item, ",)");
+    if (clquirks_fits(item, "LLVM *|DRM *|ACO,*|#*")) return;
+    if (!clquirks_fits(item, "radeonsi,*")) {
+      size_t size = strlen(model);
+      if (size + length + sizeof " ()" > CLQUIRKS_TEXT_SIZE) return;
+      model[size++] = ' ';
+      model[size++] = '(';
+      for (size_t i = 0; i < length; ++i) model[size++] = (char)clquirks_lower(item[i]);
+      memcpy(model + size, ")", sizeof ")");
+      return;
+    }
+    item += length;
+  }
+}
+
 static inline void clquirks_read_model(const char* name, char* model) {
-  if (clquirks_fits(name, "pthread-*|cpu-*|basic-*")) name = clquirks_after_pocl_prefix(name);
+  if (clquirks_has_pocl_prefix(name)) name = clquirks_after_pocl_prefix(name);
   /* NVIDIA's later drivers put this before names that earlier ones gave without it. */
   if (clquirks_fits(name, "NVIDIA *")) name += strlen("NVIDIA ");
   /* Mesa appends the versions of LLVM and the kernel, and ROCm the target's settings. */
@@ -181,8 +213,23 @@ static inline void clquirks_read_model(const char* name, char* model) {
   for (const char* at = name; *at; ++at) {
     if (clquirks_fits(at, " (*LLVM *| (*DRM *")) end = at;
   }
+  const char* from_mesa = *end ? end + strlen(" (") : end;
   if (clquirks_fits(name, "gfx#*")) end = name + strcspn(name, ":+ ");
   clquirks_copy(model, name, (size_t)(end - name));
+  /* Many of AMD's chips are sold as plain "Radeon Graphics". */
+  clquirks_append_chip(from_mesa, model);
+}
+
+/* PoCL's name says which processor it compiles for. Of the other CPU drivers, only the machine can tell. */
+static inline void clquirks_read_instruction_set(const struct clquirks_strings* strings, char* instruction_set) {
+  const char* name = strings->field[CLQUIRKS_FIELD_NAME];
+  if (clquirks_has_pocl_prefix(name)) {
+    const char* target = strchr(name, '-') + 1;
+    const char* model = clquirks_after_pocl_prefix(name);
+    if (model > target) clquirks_copy(instruction_set, target, (size_t)(model - target - 1));
+  } else if (*strings->field[CLQUIRKS_FIELD_TYPE]) {
+    clquirks_copy_all(instruction_set, strings->field[CLQUIRKS_FIELD_INSTRUCTION_SET]);
+  }
 }
 
 /* FNV-1a. */
@@ -202,10 +249,22 @@ static inline const struct clquirks_family* clquirks_identify(const struct clqui
   memset(identity, 0, sizeof *identity);
   clquirks_copy_all(identity->family, *family->id ? family->id : platform);
   clquirks_read_model(strings->field[CLQUIRKS_FIELD_NAME], identity->model);
+  clquirks_read_instruction_set(strings, identity->instruction_set);
   clquirks_read_release(strings, family->scheme, &identity->release);
   identity->build = clquirks_hash(0xCBF29CE484222325ULL, strings->field[CLQUIRKS_FIELD_PLATFORM_VERSION]);
   identity->build = clquirks_hash(identity->build, strings->field[CLQUIRKS_FIELD_DRIVER_VERSION]);
   return family;
+}
+
+static inline unsigned long clquirks_number(const struct clquirks_release* release, int place) {
+  return place < release->count ? release->numbers[place] : 0;
+}
+
+/* The place of the first number in which two releases differ, or CLQUIRKS_RELEASE_NUMBERS. */
+static inline int clquirks_first_difference(const struct clquirks_release* a, const struct clquirks_release* b) {
+  int place = 0;
+  while (place < CLQUIRKS_RELEASE_NUMBERS && clquirks_number(a, place) == clquirks_number(b, place)) ++place;
+  return place;
 }
 
 /* How release `a` stands to release `b` of the same family. */
@@ -213,13 +272,22 @@ static inline enum clquirks_order clquirks_compare(const struct clquirks_release
   if (a->count == 0 || b->count == 0) return CLQUIRKS_ORDER_NONE;
   if (strcmp(a->text, b->text) == 0) return CLQUIRKS_ORDER_SAME;
   if (a->series == 0 || a->series != b->series) return CLQUIRKS_ORDER_NONE;
-  for (int i = 0; i < CLQUIRKS_RELEASE_NUMBERS; ++i) {
-    const unsigned long left = i < a->count ? a->numbers[i] : 0;
-    const unsigned long right = i < b->count ? b->numbers[i] : 0;
-    if (left != right) return left < right ? CLQUIRKS_ORDER_EARLIER : CLQUIRKS_ORDER_LATER;
+  const int place = clquirks_first_difference(a, b);
+  if (a->weekly && place == 2) return CLQUIRKS_ORDER_NONE;
+  if (place < CLQUIRKS_RELEASE_NUMBERS) {
+    return clquirks_number(a, place) < clquirks_number(b, place) ? CLQUIRKS_ORDER_EARLIER : CLQUIRKS_ORDER_LATER;
   }
   if (a->preview != b->preview) return a->preview ? CLQUIRKS_ORDER_EARLIER : CLQUIRKS_ORDER_LATER;
   return CLQUIRKS_ORDER_NONE;
+}
+
+/* Less for releases that share more of their leading numbers, and then for a smaller step in the next one. It is
+ * greatest where the numbers cannot be compared. */
+static inline unsigned long long clquirks_distance(const struct clquirks_release* a, const struct clquirks_release* b) {
+  if (a->count == 0 || b->count == 0 || a->series != b->series) return (unsigned long long)-1;
+  const int place = clquirks_first_difference(a, b);
+  const unsigned long left = clquirks_number(a, place), right = clquirks_number(b, place);
+  return (unsigned long long)(CLQUIRKS_RELEASE_NUMBERS - place) << 32 | (left < right ? right - left : left - right);
 }
 
 #endif

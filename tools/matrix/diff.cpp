@@ -10,7 +10,7 @@ namespace {
 bool has_verdict(const Cell& cell) { return cell.has_finding() || cell.status() == Status::pass; }
 
 std::optional<Change> change_of_finding(const Result& before, const Result& after) {
-  if (fails_strict(after.status) && !fails_strict(before.status)) return Change::regressed;
+  if (fails_strict(after) && !fails_strict(before)) return Change::regressed;
   return before.status == after.status ? std::nullopt : std::optional(Change::changed);
 }
 
@@ -18,6 +18,8 @@ std::optional<Change> change_between(const Cell& before, const Cell& after) {
   if (before.status() == Status::pass && (after.has_finding() || after.status() == Status::blocked)) {
     return Change::regressed;
   }
+  // A run that lacks this row met no such fault.
+  if (!has_verdict(before) && after.has_finding() && !after.results.front()->sequence.empty()) return Change::regressed;
   if (has_verdict(before) != has_verdict(after)) return has_verdict(after) ? Change::newly_run : Change::no_longer_run;
   if (before.has_finding() && after.has_finding()) {
     // Applications depend on the workaround, so losing it breaks them as a new finding would.

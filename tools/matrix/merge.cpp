@@ -28,7 +28,10 @@ std::string essence(Run run) {
 
 // Free memory and clock speeds vary between two machines with one driver and device, so `info` is no part of it.
 std::string essence(const Device& device) {
-  return json_text({device.platform, device.platform_version, device.name, device.driver_version, device.emulated});
+  Json strings{device.platform, device.platform_version, device.name, device.driver_version, device.emulated};
+  if (!device.instruction_set.empty()) strings.push_back(device.instruction_set);
+  if (!device.settings.empty()) strings.push_back(device.settings);
+  return json_text(strings);
 }
 
 void rename_all(Matrix& matrix, const std::map<RunId, RunId>& names) {

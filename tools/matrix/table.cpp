@@ -11,13 +11,6 @@
 namespace clq {
 namespace {
 
-// Zero is the gravest.
-std::ptrdiff_t rank_of(Status status) {
-  constexpr std::array order{Status::crash,   Status::timeout, Status::fail, Status::quirk,
-                             Status::blocked, Status::pass,    Status::skip};
-  return std::find(order.begin(), order.end(), status) - order.begin();
-}
-
 bool any_result(const Cell& cell, auto holds) {
   return std::any_of(cell.results.begin(), cell.results.end(), [&](const Result* result) { return holds(*result); });
 }
@@ -41,6 +34,7 @@ void name_columns(std::vector<TableColumn>& columns) {
     const Device& device = *column.device;
     column.driver = short_name(column.identity.title + " " + column.identity.version.text);
     if (device.emulated) column.driver += " (emulated)";
+    if (!device.settings.empty()) column.driver += " (with settings)";
     // An emulated device has the real one's name, and its faults in its version.
     column.model = short_name(device.emulated ? device.driver_version : column.identity.model);
     ++uses[column.driver][column.model];
@@ -57,8 +51,9 @@ void sum_up(TableColumn& column) {
   Tally& tally = column.tally;
   for (size_t row = 0; row < column.cells.size(); ++row) {
     Cell& cell = column.cells[row];
-    std::stable_sort(cell.results.begin(), cell.results.end(),
-                     [](const Result* a, const Result* b) { return rank_of(a->status) < rank_of(b->status); });
+    std::stable_sort(cell.results.begin(), cell.results.end(), [](const Result* a, const Result* b) {
+      return gravity_rank(a->status) < gravity_rank(b->status);
+    });
     const auto status = cell.status();
     ++(status ? tally.by_status.at(static_cast<size_t>(*status)) : tally.not_run);
     tally.conflicts += cell.has_conflict();
@@ -71,7 +66,7 @@ void sum_up(TableColumn& column) {
   }
   const auto urgency = [&](size_t row) {
     const Cell& cell = column.cells[row];
-    return std::tuple(!cell.differs_from_baseline(), rank_of(cell.results.front()->status), row);
+    return std::tuple(!cell.differs_from_baseline(), gravity_rank(cell.results.front()->status), row);
   };
   std::sort(column.finding_rows.begin(), column.finding_rows.end(),
             [&](size_t a, size_t b) { return urgency(a) < urgency(b); });
@@ -85,7 +80,8 @@ auto series_of(std::vector<TableColumn>& columns) {
   std::map<std::pair<Lineage, int>, Series> all;
   for (TableColumn& column : columns) {
     const DriverVersion& version = column.identity.version;
-    if (column.device->emulated || version.numbers.empty() || version.series == 0) continue;
+    if (column.device->emulated || !column.device->settings.empty() || version.numbers.empty() || version.series == 0)
+      continue;
     Series& series = all[{lineage_of(column), version.series}];
     if (series.empty() || std::is_lt(compare_releases(series.back().front()->identity, column.identity))) {
       series.emplace_back();

@@ -37,6 +37,13 @@ void from_json(const Json& json, Id<Tag>& id) {
   json.get_to(id.text);
 }
 
+inline void to_json(Json& json, Version version) { json = version.text(); }
+
+inline void from_json(const Json& json, Version& version) {
+  version = parse_version("OpenCL " + json.get<std::string>());
+  if (json != version.text()) throw ShapeError("expected a version such as \"3.1\"");
+}
+
 class FieldWriter {
  public:
   explicit FieldWriter(Json& json) : json_(json = Json::object()) {}

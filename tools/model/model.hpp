@@ -44,6 +44,7 @@ struct Run {
   std::string reference;  // What the workloads were compared with; empty if none ran.
   std::vector<DriverError> driver_errors;
   std::vector<std::string> problems;  // Why the run is red whatever its cells say: a required device is missing, say.
+  std::vector<std::string> notes;     // What is worth knowing of its drivers, and turns nothing red.
   bool operator==(const Run&) const = default;
 };
 
@@ -51,6 +52,7 @@ struct Probe {
   ProbeId id;
   Suite suite = Suite::build;
   Kind kind = Kind::conformance;
+  std::optional<Version> required_from;  // Where a portability probe's rule became a duty.
   std::string summary;
   std::string spec;                  // The address of a section of the specification.
   std::string rule;                  // What that section requires, or leaves open.
@@ -71,7 +73,9 @@ struct Device {
   std::string name;
   std::string driver_version;
   bool emulated = false;
-  std::map<std::string, InfoValue> info;  // By query name. Bit fields, CL_DEVICE_TYPE among them, are numbers.
+  std::map<std::string, InfoValue> info;        // By query name. Bit fields, CL_DEVICE_TYPE among them, are numbers.
+  std::string instruction_set;                  // Of a CPU device's processor: "x86_64-avx512".
+  std::map<std::string, std::string> settings;  // The variables in force that may change what the driver does.
   bool operator==(const Device&) const = default;
 };
 
@@ -86,6 +90,12 @@ std::optional<T> info_of(const Device& device, const std::string& query) {
 inline bool is_cpu(const Device& device) {
   constexpr std::uint64_t cl_device_type_cpu = 2;
   return (info_of<std::uint64_t>(device, "CL_DEVICE_TYPE").value_or(0) & cl_device_type_cpu) != 0;
+}
+
+// Oclgrind claims every type.
+inline bool is_gpu(const Device& device) {
+  constexpr std::uint64_t cl_device_type_gpu = 4;
+  return (info_of<std::uint64_t>(device, "CL_DEVICE_TYPE").value_or(0) & cl_device_type_gpu) != 0 && !is_cpu(device);
 }
 
 struct Picture {
@@ -108,8 +118,18 @@ struct Result {
   std::vector<Picture> pictures;
   bool inherited = false;  // In an emulated column: the real driver underneath has this finding too.
   std::optional<Standing> baseline;
+  std::vector<ProbeId> sequence;  // Of a finding of the device: the probes that met it, in one process and in order.
   bool operator==(const Result&) const = default;
 };
+
+// The row of the faults that belong to a device, and to no one probe. A run that meets one has it, chosen or not.
+inline const ProbeId used_process_probe{"queues.long-lived-process"};
+
+// What turns a gate red when there is no baseline. A steady quirk is the driver's right, and an unsteady one a fault.
+inline bool fails_strict(const Result& result) {
+  if (result.status == Status::quirk) return result.flaky || !result.sequence.empty();
+  return result.status == Status::blocked || is_finding(result.status);
+}
 
 // A measure of a device's speed. It is never a pass or a fail.
 struct Figure {

@@ -52,12 +52,14 @@ CLQ_DEFINE_JSON(Run) {
   field.optional("reference", value.reference);
   field.optional("driver_errors", value.driver_errors);
   field.optional("problems", value.problems);
+  field.optional("notes", value.notes);
 }
 
 CLQ_DEFINE_JSON(Probe) {
   field.required("id", value.id);
   field.required("suite", value.suite);
   field.required("kind", value.kind);
+  field.optional("required_from", value.required_from);
   field.required("summary", value.summary);
   field.required("spec", value.spec);
   field.optional("rule", value.rule);
@@ -76,6 +78,8 @@ CLQ_DEFINE_JSON(Device) {
   field.required("driver_version", value.driver_version);
   field.required("emulated", value.emulated);
   field.required("info", value.info);
+  field.optional("instruction_set", value.instruction_set);
+  field.optional("settings", value.settings);
 }
 
 CLQ_DEFINE_JSON(Picture) {
@@ -97,6 +101,7 @@ CLQ_DEFINE_JSON(Result) {
   field.optional("pictures", value.pictures);
   field.optional("inherited", value.inherited);
   field.optional("baseline", value.baseline);
+  field.optional("sequence", value.sequence);
 }
 
 CLQ_DEFINE_JSON(Figure) {
@@ -110,8 +115,13 @@ CLQ_DEFINE_JSON(Figure) {
   field.required("detail", value.detail);
 }
 
+// In ASCII and without "##", so that a driver's text steers neither a terminal nor a CI service's log.
 std::string json_text(const Json& json, int indent) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+  std::string text = json.dump(indent, ' ', true, Json::error_handler_t::replace);
+  if (text.find("##") == std::string::npos) return text;
+  std::string escaped;
+  for (const char c : text) escaped += c == '#' ? std::string("\\u0023") : std::string(1, c);
+  return escaped;
 }
 
 }  // namespace clq

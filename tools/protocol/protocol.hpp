@@ -14,6 +14,7 @@ inline constexpr int channel_descriptor = 3;
 struct ProbeEntry {
   Probe probe;
   Role role = Role::ordinary;
+  Use use = Use::valid;
   bool exclusive = false;
   bool uses_reference = false;
   std::vector<ProbeId> builds_on;  // Directly or through others.
@@ -30,11 +31,13 @@ struct Listing {
   std::string loader;
   std::string library;  // The file that was loaded, with links followed.
   std::string error;    // Why the driver gave no platform.
+  bool idle = false;    // It loads and has no platform, as drivers do where their hardware is missing.
   std::vector<ListedDevice> devices;
 };
 
-enum class Task { probe, workaround, reference, compile };
-constexpr auto spellings(Task) { return std::array{"probe", "workaround", "reference", "compile"}; }
+// A `probe` is its control and its trigger.
+enum class Task { probe, control, workaround, reference, compile };
+constexpr auto spellings(Task) { return std::array{"probe", "control", "workaround", "reference", "compile"}; }
 
 // The kernel that `clquirks check` asks a driver to build.
 struct Compilation {
@@ -67,6 +70,7 @@ struct Outcome {
   std::string detail;
   std::string log;
   bool blocked_by_known_fault = false;  // By one of the job's failed controls, so nothing was run.
+  std::optional<Status> blocked_by;     // How the driver failed the set-up or a control, if it did.
   bool skipped_midway = false;  // Its needs were met, so the skip rests on how the driver behaved in this process.
   std::vector<Picture> pictures;
   std::vector<Figure> figures;
@@ -91,8 +95,8 @@ struct Whereabouts {
   std::array<char, 96> sample{};  // In a sweep, the case being tried.
 };
 
-// Seconds. The runner multiplies them for a probe that runs alone.
-inline constexpr double long_allowance = 60;
-inline constexpr double prompt_allowance = 2;
+// Seconds.
+inline constexpr double long_allowance = 120;
+inline constexpr double prompt_allowance = 4;
 
 }  // namespace clq

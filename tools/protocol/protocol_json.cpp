@@ -5,6 +5,7 @@ namespace clq {
 CLQ_DEFINE_JSON(ProbeEntry) {
   field.required("probe", value.probe);
   field.required("role", value.role);
+  field.required("use", value.use);
   field.required("exclusive", value.exclusive);
   field.required("uses_reference", value.uses_reference);
   field.required("builds_on", value.builds_on);
@@ -20,6 +21,7 @@ CLQ_DEFINE_JSON(Listing) {
   field.required("loader", value.loader);
   field.required("library", value.library);
   field.required("error", value.error);
+  field.required("idle", value.idle);
   field.required("devices", value.devices);
 }
 
@@ -52,6 +54,7 @@ CLQ_DEFINE_JSON(Outcome) {
   field.required("detail", value.detail);
   field.required("log", value.log);
   field.required("blocked_by_known_fault", value.blocked_by_known_fault);
+  field.required("blocked_by", value.blocked_by);
   field.required("skipped_midway", value.skipped_midway);
   field.required("pictures", value.pictures);
   field.required("figures", value.figures);

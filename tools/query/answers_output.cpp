@@ -15,7 +15,10 @@ namespace {
 std::string describe(const Device& device) {
   const DriverIdentity identity = identify(device);
   const std::string& release = identity.version.text;
-  return fmt::format("{}{}{} on {}", identity.title, release.empty() ? "" : " ", release, identity.model);
+  const bool is_told = !identity.instruction_set.empty() && identity.instruction_set != "unknown";
+  const std::string processor = is_told ? ", " + identity.instruction_set : "";
+  return fmt::format("{}{}{} on {}{}{}", identity.title, release.empty() ? "" : " ", release, identity.model, processor,
+                     device.settings.empty() ? "" : ", with settings");
 }
 
 // Says the same of every probe that has the same evidence, so that they can be listed under it.
@@ -30,16 +33,19 @@ std::string reason_for(const Answer& answer) {
       "read from the device's own figures",
       "measured on this build and model",
       "measured on another build of this release, on this model",
-      "inferred from the same version strings, which do not tell this driver's releases apart",
-      "inferred from the same driver on another model",
-      "inferred from an earlier and a later release",
+      "the same version strings, which do not tell this driver's releases apart",
+      "the same driver on another model, or without these settings",
+      "an earlier and a later release",
+      "the nearest measured release",
       "measurements of this release disagree",
       "the probe reached no verdict",
       "only other releases were measured",
       "no comparable driver was measured",
       "the device is emulated"};
-  const std::string_view lead = leads.at(static_cast<size_t>(answer.match));
-  return sources.empty() ? std::string(lead) : fmt::format("{} ({})", lead, fmt::join(sources, "; "));
+  std::string lead(leads.at(static_cast<size_t>(answer.match)));
+  const bool stands_in = answer.match >= Match::same_strings && answer.match <= Match::nearest_release;
+  if (stands_in) lead.insert(0, answer.inferred ? "inferred from " : "a pass does not carry over from ");
+  return sources.empty() ? lead : fmt::format("{} ({})", lead, fmt::join(sources, "; "));
 }
 
 std::string workaround_for(const Answer& answer) {
@@ -48,7 +54,7 @@ std::string workaround_for(const Answer& answer) {
     return std::any_of(answer.evidence.begin(), answer.evidence.end(),
                        [&](const Evidence& evidence) { return evidence.result->workaround == how; });
   };
-  const char* outcome = went(WorkaroundResult::fails)   ? "It FAILED on the measured driver."
+  const char* outcome = went(WorkaroundResult::fails)   ? "It FAILED on the measured driver, and stays off."
                         : went(WorkaroundResult::works) ? "It worked on the measured driver."
                                                         : "It was not tried on this driver.";
   return fmt::format("{} {}", *answer.probe->workaround, outcome);
@@ -97,7 +103,8 @@ Json answer_json(const Answer& answer) {
   json["probe"] = probe.id;
   json["answer"] = answer.verdict;
   json["match"] = answer.match;
-  json["inferred"] = is_inferred(answer.match);
+  json["inferred"] = answer.inferred;
+  json["switch_on"] = answer.switch_on;
   json["reason"] = reason_for(answer);
   json["evidence"] = std::move(evidence);
   json["figures"] = answer.figures;
@@ -142,12 +149,12 @@ std::string answers_json(const std::vector<DeviceAnswers>& devices) {
   return json_text({{"devices", std::move(list)}}, 2) + "\n";
 }
 
-std::string answers_defines(const std::vector<DeviceAnswers>& devices, bool on_if_unknown) {
+std::string answers_defines(const std::vector<DeviceAnswers>& devices) {
   std::string lines;
   for (const DeviceAnswers& each : devices) {
     std::vector<std::string> defines;
     for (const Answer& answer : each.answers) {
-      if (answer.verdict == Verdict::affected || (answer.verdict == Verdict::unknown && on_if_unknown)) {
+      if (answer.switch_on) {
         defines.push_back(fmt::format("-D{}=1", macro_name(answer.probe->id)));
       }
     }

@@ -16,7 +16,7 @@ struct DeviceAnswers {
 std::string answers_text(const std::vector<DeviceAnswers>& devices);
 std::string answers_json(const std::vector<DeviceAnswers>& devices);
 
-// A line for each device, which defines the macro of each probe that affects it.
-std::string answers_defines(const std::vector<DeviceAnswers>& devices, bool on_if_unknown);
+// A line for each device, which defines the macro of each workaround to switch on.
+std::string answers_defines(const std::vector<DeviceAnswers>& devices);
 
 }  // namespace clq

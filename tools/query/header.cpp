@@ -52,11 +52,13 @@ std::string column_entries(const Knowledge& knowledge) {
   constexpr size_t cells_per_line = 100;
   std::string entries;
   for (const MeasuredColumn& column : knowledge.columns()) {
+    if (!column.device->settings.empty()) continue;
     const clquirks_identity identity = identity_record(*column.device);
     const clquirks_release& release = identity.release;
-    entries += fmt::format("      {{{{{}, {}, {{{}, {{{}}}, {}, {}, {}}}, {:#x}ULL}},", c_string(identity.family),
-                           c_string(identity.model), c_string(release.text), fmt::join(release.numbers, ", "),
-                           release.count, release.series, release.preview, identity.build);
+    entries += fmt::format("      {{{{{}, {}, {}, {{{}, {{{}}}, {}, {}, {}, {}}}, {:#x}ULL}},",
+                           c_string(identity.family), c_string(identity.model), c_string(identity.instruction_set),
+                           c_string(release.text), fmt::join(release.numbers, ", "), release.count, release.series,
+                           release.preview, release.weekly, identity.build);
     for (size_t at = 0; at == 0 || at < column.cells.size(); at += cells_per_line) {
       entries += "\n       " + c_string(column.cells.substr(at, cells_per_line));
     }
@@ -68,7 +70,8 @@ std::string column_entries(const Knowledge& knowledge) {
 // The code that `query` runs, in the order of its includes and without them.
 std::string shared_code() {
   std::string code;
-  for (const char* part : {"identity/driver_families.h", "identity/identify.h", "query/figures.h", "query/decide.h"}) {
+  for (const char* part : {"identity/driver_families.h", "identity/identify.h", "identity/instruction_set.h",
+                           "query/figures.h", "query/decide.h"}) {
     for (const std::string_view line : split(header_parts().at(part), '\n')) {
       if (!line.starts_with("#include \"")) code.append(line).append("\n");
     }

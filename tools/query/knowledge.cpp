@@ -35,6 +35,8 @@ clquirks_figures figures_of(const Device& device) {
 // A flaky probe has met its fault, whichever run was recorded.
 clquirks_cell cell_of(const Result* result) {
   if (!result) return CLQUIRKS_CELL_NOT_RUN;
+  if (is_finding(result->status) && result->workaround == WorkaroundResult::fails)
+    return CLQUIRKS_CELL_WORKAROUND_FAILS;
   if (is_finding(result->status) || (result->flaky && result->status == Status::pass)) return CLQUIRKS_CELL_FINDING;
   return result->status == Status::pass ? CLQUIRKS_CELL_PASS : CLQUIRKS_CELL_NO_VERDICT;
 }
@@ -42,7 +44,7 @@ clquirks_cell cell_of(const Result* result) {
 // A merged matrix may hold several runs of one probe on one device.
 bool tells_more(const Result* a, const Result* b) {
   constexpr std::array least_first{CLQUIRKS_CELL_NOT_RUN, CLQUIRKS_CELL_NO_VERDICT, CLQUIRKS_CELL_PASS,
-                                   CLQUIRKS_CELL_FINDING};
+                                   CLQUIRKS_CELL_FINDING, CLQUIRKS_CELL_WORKAROUND_FAILS};
   const auto rank = [&](const Result* result) {
     return std::find(least_first.begin(), least_first.end(), cell_of(result));
   };
@@ -97,25 +99,35 @@ Knowledge::Knowledge(std::vector<Matrix> matrices, std::vector<Probe> catalogue)
   }
 }
 
-std::vector<Answer> Knowledge::answers_for(const Device& device) const {
+std::vector<Answer> Knowledge::answers_for(const Device& device, IfUnknown if_unknown) const {
+  std::vector<const MeasuredColumn*> usable;
   std::vector<clquirks_column> records;
-  records.reserve(columns_.size());
-  for (const MeasuredColumn& column : columns_)
+  for (const MeasuredColumn& column : columns_) {
+    const bool same_settings = column.device->settings == device.settings;
+    if (!same_settings && !column.device->settings.empty()) continue;
+    usable.push_back(&column);
     records.push_back({identity_record(*column.device), column.cells.c_str()});
+    // To a driver with settings the plain one is as another model, which a different instruction set brings about.
+    if (!same_settings) clquirks_copy_all(records.back().identity.instruction_set, "(plain)");
+  }
   const clquirks_identity identity = identity_record(device);
   const clquirks_figures figures = figures_of(device);
 
   std::vector<Answer> answers;
   for (size_t probe = 0; probe < probes_.size(); ++probe) {
     Answer& answer = answers.emplace_back(Answer{.probe = probes_[probe], .match = Match::emulated});
+    answer.switch_on = if_unknown == IfUnknown::on;
     if (device.emulated) continue;
-    const clquirks_case asked{&identity, records.data(), static_cast<int>(records.size()), static_cast<int>(probe)};
+    const clquirks_case asked{&identity, records.data(), static_cast<int>(records.size()), static_cast<int>(probe),
+                              if_unknown != IfUnknown::off};
     clquirks_reading reading{&figures};
     const clquirks_decision decision = clquirks_decide(&asked, answer.probe->id.text.c_str(), &reading);
     answer.verdict = static_cast<Verdict>(decision.answer);
     answer.match = static_cast<Match>(decision.basis);
+    answer.inferred = clquirks_infers(&decision) != 0;
+    answer.switch_on = clquirks_switches_on(&decision, if_unknown == IfUnknown::on) != 0;
     for (const int column : decision.columns) {
-      if (column >= 0) answer.evidence.push_back({columns_[column].device, columns_[column].results[probe]});
+      if (column >= 0) answer.evidence.push_back({usable[column]->device, usable[column]->results[probe]});
     }
     for (size_t i = 0; answer.match == Match::figures && i < figure_queries.size(); ++i) {
       if (reading.used[i]) answer.figures[figure_queries[i]] = figures.value[i];

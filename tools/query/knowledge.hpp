@@ -20,6 +20,7 @@ enum class Match {
   same_strings,
   other_model,
   between_releases,
+  nearest_release,
   conflict,
   no_verdict,
   other_releases,
@@ -27,13 +28,14 @@ enum class Match {
   emulated
 };
 constexpr auto spellings(Match) {
-  return std::array{"figures",  "same-build", "same-release",   "same-strings", "other-model", "between-releases",
-                    "conflict", "no-verdict", "other-releases", "none",         "emulated"};
+  return std::array{
+      "figures",         "same-build", "same-release", "same-strings",   "other-model", "between-releases",
+      "nearest-release", "conflict",   "no-verdict",   "other-releases", "none",        "emulated"};
 }
 
-constexpr bool is_inferred(Match match) {
-  return match == Match::same_strings || match == Match::other_model || match == Match::between_releases;
-}
+// What to do where nothing that was measured gives an answer.
+enum class IfUnknown { nearest, on, off };
+constexpr auto spellings(IfUnknown) { return std::array{"nearest", "on", "off"}; }
 
 // Its pointers last as long as the Knowledge does.
 struct Evidence {
@@ -45,6 +47,8 @@ struct Answer {
   const Probe* probe;
   Verdict verdict = Verdict::unknown;
   Match match = Match::none;
+  bool inferred = false;
+  bool switch_on = false;  // The workaround.
   std::vector<Evidence> evidence;
   std::map<std::string, std::uint64_t> figures;  // Those that it was read from.
 };
@@ -68,7 +72,7 @@ class Knowledge {
   const std::vector<MeasuredColumn>& columns() const { return columns_; }
 
   // One for each probe.
-  std::vector<Answer> answers_for(const Device& device) const;
+  std::vector<Answer> answers_for(const Device& device, IfUnknown if_unknown = IfUnknown::nearest) const;
 
  private:
   std::vector<Matrix> matrices_;

@@ -18,10 +18,17 @@ std::string full_name(const TableColumn& column) { return column.driver + ", " +
 
 std::string detail_of(const Cell& cell) { return cell.results.empty() ? "" : cell.results.front()->detail; }
 
+std::string settings_or_none(const TableColumn& column) {
+  return column.device->settings.empty() ? "none" : settings_phrase(*column.device);
+}
+
 std::string pair_text(const DevicePair& pair) {
   const bool same_model = pair.before->model == pair.after->model;
   std::string text =
       fmt::format("{} -> {}\n", same_model ? pair.before->driver : full_name(*pair.before), full_name(*pair.after));
+  if (!pair.before->device->settings.empty() || !pair.after->device->settings.empty()) {
+    text += fmt::format("  settings: {} -> {}\n", settings_or_none(*pair.before), settings_or_none(*pair.after));
+  }
   std::optional<Change> heading;
   size_t new_passes = 0;
   for (const CellChange& cell : pair.changes) {
@@ -42,7 +49,10 @@ std::string pair_text(const DevicePair& pair) {
 }
 
 Json device_json(const TableColumn& column) {
-  return {{"id", column.device->id}, {"name", full_name(column)}, {"emulated", column.device->emulated}};
+  return {{"id", column.device->id},
+          {"name", full_name(column)},
+          {"emulated", column.device->emulated},
+          {"settings", column.device->settings}};
 }
 
 Json devices_json(const std::vector<const TableColumn*>& columns) {
@@ -104,8 +114,7 @@ std::string diff_json(const Diff& diff, const std::vector<std::string>& alerts) 
                                             {"new", cell_json(*cell.after)}});
     }
   }
-  // In ASCII, so that no control character of a driver's reaches a terminal.
-  return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
+  return json_text(json, 2) + "\n";
 }
 
 }  // namespace clq

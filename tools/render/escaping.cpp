@@ -31,7 +31,7 @@ std::string printable(std::string_view text) {
   const auto add = [&](std::string_view piece) {
     const bool ascii = std::all_of(piece.begin(), piece.end(), [](unsigned char c) { return c >= ' ' && c <= '~'; });
     if (ascii) {
-      clean += piece;
+      clean += without_ci_commands(std::string(piece));
     } else {
       clean += replace_all(replace_all(one_line(piece), "\uFFFE", "\uFFFD"), "\uFFFF", "\uFFFD");
     }

@@ -38,7 +38,7 @@ void add_property(pugi::xml_node properties, std::string_view name, std::string_
 }
 
 bool is_failure(const Result* result) {
-  return result->baseline ? is_difference(*result->baseline) : fails_strict(result->status);
+  return result->baseline ? is_difference(*result->baseline) : fails_strict(*result);
 }
 
 std::string account_of(const Table& table, const Probe& probe, const Cell& cell) {
@@ -50,6 +50,7 @@ std::string account_of(const Table& table, const Probe& probe, const Cell& cell)
     for (const std::string* text : {&result->detail, &result->log, &result->workaround_detail}) {
       if (!text->empty()) lines.push_back(*text);
     }
+    if (!result->sequence.empty()) lines.push_back(sequence_command(*result));
   }
   if (cell.onset.first_bad) lines.push_back(onset_phrase(cell.onset));
   if (cell.has_finding() && probe.workaround) lines.push_back("workaround: " + shorten(*probe.workaround, 600));
@@ -94,6 +95,7 @@ Counts fill_device(pugi::xml_node suite, const Table& table, const TableColumn& 
   add_property(properties, "platform", column.device->platform);
   add_property(properties, "device", column.device->name);
   add_property(properties, "driver_version", column.device->driver_version);
+  add_property(properties, "settings", settings_phrase(*column.device));
   add_property(properties, "emulated", column.device->emulated ? "true" : "false");
   for (const Run* run : column.runs) {
     add_property(properties, "run", run_name(*run));

@@ -134,6 +134,8 @@ class Draft {
                          code(column.device->name, 120), code(column.device->driver_version, 120),
                          column.has_incomplete_run() ? "incomplete, " : "", findings_phrase(column.tally),
                          remainder_phrase(column.tally));
+    if (!column.device->settings.empty())
+      text_ += fmt::format("\nRun with {}.\n", code(settings_phrase(*column.device), 300));
     if (!rows.empty()) text_ += "\n";
     for (const size_t row : rows) {
       if (!fits()) return;

@@ -20,4 +20,8 @@ std::string matrix_markdown(const Table& table);
 std::string matrix_html(const Table& table);
 std::string junit_xml(const Table& table);
 
+// Adds .previous to the names of a folder's four files, so that they cannot stand for a run that dies. They go once a
+// complete matrix is written there.
+void set_outputs_aside(const std::filesystem::path& folder);
+
 }  // namespace clq

@@ -42,14 +42,22 @@ Json result_data(const Result& result, size_t run) {
   field.optional("workaround", result.workaround);
   field.optional("workaround_detail", result.workaround_detail);
   field.optional("log", result.log);
+  if (!result.sequence.empty()) json["command"] = sequence_command(result);
   for (const Picture& picture : result.pictures) {
     json["pictures"].push_back({{"name", picture.name}, {"png", is_base64_png(picture.png) ? picture.png : ""}});
   }
   return json;
 }
 
+void remove_layout_marks(Json& json) {
+  if (auto* text = json.get_ptr<std::string*>()) *text = without_layout_marks(std::move(*text));
+  if (!json.is_structured()) return;
+  for (Json& item : json) remove_layout_marks(item);
+}
+
 // Without a "<", nothing in the text can end the element or open a comment.
-void append(std::string& text, const Json& json) {
+void append(std::string& text, Json json) {
+  remove_layout_marks(json);
   for (const char c : json_text(json)) {
     if (c == '<') {
       text += "\\u003c";
@@ -90,7 +98,7 @@ std::string page_data(const Table& table) {
       Json& results = json["results"] = Json::array();
       for (const Result* result : cell.results) results.push_back(result_data(*result, run_indices.at(result->run)));
       if (cell.onset.first_bad) json["onset"] = onset_phrase(cell.onset);
-      append(text, json);
+      append(text, std::move(json));
     });
   });
   text += '}';

@@ -158,6 +158,19 @@ std::string figure_phrase(const Figure& figure) {
                      three_digits(figure.low), three_digits(figure.high));
 }
 
+std::string settings_phrase(const Device& device) {
+  std::vector<std::string> settings;
+  settings.reserve(device.settings.size());
+  for (const auto& [name, value] : device.settings) settings.push_back(name + "=" + value);
+  return one_line(shorten(joined(settings, " "), 1000));
+}
+
+std::string sequence_command(const Result& result) {
+  std::string command = "clquirks run --jobs 1 --device " + shell_quote(one_line(result.device.text));
+  for (const ProbeId& probe : result.sequence) command += " --probe " + shell_quote(one_line(probe.text));
+  return command;
+}
+
 std::string run_name(const Run& run) { return shorten(run.label.empty() ? run.id.text : run.label, 100); }
 
 }  // namespace clq

@@ -49,4 +49,10 @@ std::string figure_phrase(const Figure& figure);
 // The label, or the id of a run that has none.
 std::string run_name(const Run& run);
 
+// "OPENCL_LAYERS=x.so POCL_DEVICES=basic". Empty for a plain driver.
+std::string settings_phrase(const Device& device);
+
+// The command that runs a device finding's sequence again.
+std::string sequence_command(const Result& result);
+
 }  // namespace clq

@@ -82,7 +82,13 @@ class Report {
       }
       return text;
     }
-    if (probe_.kind == Kind::portability) {
+    if (!device_.settings.empty()) {
+      text += "\n> [!NOTE]\n> The driver ran with the settings below. A layer or a setting may be the cause.\n";
+    }
+    const Version claimed = parse_version(info_of<std::string>(device_, "CL_DEVICE_VERSION").value_or(""));
+    const bool died = !is_wrong_answer(result_.status);
+    if (result_.status == Status::quirk ||
+        (died && kind_on(claimed, probe_.kind, probe_.required_from) == Kind::portability)) {
       return text +
              "\nThis is a portability finding, not a claim that the driver breaks the OpenCL specification. "
              "Applications break on it all the same.\n";
@@ -100,6 +106,8 @@ class Report {
     row("Driver version", device_.driver_version);
     row("Platform", device_.platform);
     row("Platform version", device_.platform_version);
+    row("Settings", settings_phrase(device_));
+    row("Instruction set", device_.instruction_set);
     row("Operating system", run_.os);
     row("CPU", run_.cpu);
     row("ICD loader", run_.loader);
@@ -157,6 +165,12 @@ class Report {
         "Its argument is an index, or any text in a platform's or a device's name; without one it takes the first "
         "device.\n\n" +
         block(commands, "sh", 2000);
+    if (!result_.sequence.empty()) {
+      text +=
+          "\nThe fault was met in the last of these probes, run in one process. repro.cpp only repeats a trivial "
+          "kernel, and may not show it.\n\n" +
+          block(sequence_command(result_), "sh", 30000);
+    }
     if (probe_.risky) text += "\n**This probe may hang a GPU or exhaust its memory.** Save your work first.\n";
     if (run_.suite_version != suite_version()) {
       text += fmt::format("\nrepro.cpp is the probe as clquirks {} has it. The finding was made by version {}.\n",

@@ -1,6 +1,7 @@
 // The worker's probes, and a choice among them.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,9 @@ namespace clq {
 
 // Every probe and measurement, sorted by id. Loads no driver.
 std::vector<ProbeEntry> read_catalogue();
+
+// The ICD loader that a worker gets, as any application started from here would.
+std::filesystem::path loader_file();
 
 struct Shard {
   size_t number = 1;  // From 1.
@@ -25,6 +29,7 @@ struct Selection {
 inline bool owns_setup(const ProbeEntry& entry) { return entry.role == Role::opening || entry.role == Role::setup; }
 
 // The probes that match a suite and a pattern, where either is given, and those that own set-up faults.
+// They are in the order to run them in, which is the same in every selection, so that a sequence can be run again.
 // Throws InputError for a pattern that matches nothing.
 std::vector<ProbeEntry> select(const std::vector<ProbeEntry>& catalogue, const Selection& selection);
 

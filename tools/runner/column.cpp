@@ -3,11 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "catalogue.hpp"
 
 namespace clq {
 namespace {
+
+constexpr size_t lone_runs_after_disagreement = 3;
 
 bool is_settled(Status status) { return status == Status::pass || status == Status::skip; }
 
@@ -25,15 +28,16 @@ Result cell_of(const Attempt& attempt) {
           .pictures = attempt.pictures};
 }
 
-// Lone runs that disagree are flaky, and the cell shows the one with most to say.
-Result cell_of(const std::vector<Attempt>& lone_runs) {
-  const auto weight = [](const Attempt& run) { return is_finding(run.status) ? 2 : is_settled(run.status) ? 0 : 1; };
-  Result result = cell_of(*std::max_element(lone_runs.begin(), lone_runs.end(),
-                                            [&](const auto& a, const auto& b) { return weight(a) < weight(b); }));
+// Runs that disagree are flaky, and the cell shows the gravest.
+Result cell_of(const std::vector<Attempt>& runs) {
+  const auto is_graver = [](const Attempt& a, const Attempt& b) {
+    return gravity_rank(a.status) < gravity_rank(b.status);
+  };
+  Result result = cell_of(*std::min_element(runs.begin(), runs.end(), is_graver));
   const size_t alike =
-      std::count_if(lone_runs.begin(), lone_runs.end(), [&](const auto& run) { return run.status == result.status; });
-  result.flaky = alike != lone_runs.size();
-  if (result.flaky) result.detail += fmt::format(" (in {} of {} runs)", alike, lone_runs.size());
+      std::count_if(runs.begin(), runs.end(), [&](const auto& run) { return run.status == result.status; });
+  result.flaky = alike != runs.size();
+  if (result.flaky) result.detail += fmt::format(" (in {} of {} runs)", alike, runs.size());
   return result;
 }
 
@@ -64,9 +68,17 @@ Result Column::examine(const ProbeEntry& entry, SharedWorker& shared, Foresight 
 
 std::vector<Figure> Column::measure(const ProbeEntry& entry) {
   if (obstacle()) return {};
-  auto figures = run_alone(entry, job_for(entry, Task::probe), target_.driver).figures;
-  for (auto& figure : figures) figure.device = target_.device.id;
-  return figures;
+  const Job job = job_for(entry, Task::probe);
+  Attempt attempt = run_alone(entry, job, target_.driver);
+  // A device may be too small or too slow to be measured, but has no right to crash.
+  if (attempt.status == Status::crash) add_device_finding({{job}, attempt}, Cause::used_process);
+  for (auto& figure : attempt.figures) figure.device = target_.device.id;
+  return attempt.figures;
+}
+
+std::vector<Result> Column::take_device_findings() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(device_findings_, {});
 }
 
 void Column::remember(const ProbeEntry& entry, const Result& result) {
@@ -99,80 +111,108 @@ Attempt Column::run_alone(const ProbeEntry& entry, const Job& job, const Driver&
   return entry.role == Role::teardown ? worker.run_to_exit(job) : worker.run(job);
 }
 
-// Only good news counts from here.
-std::optional<Attempt> Column::try_shared(const ProbeEntry& entry, const Job& job, SharedWorker& shared) const {
+std::optional<Sighting> Column::try_shared(const ProbeEntry& entry, const Job& job, SharedWorker& shared) const {
   if (method_.isolate || method_.repeat > 1 || entry.role == Role::teardown) return std::nullopt;
-  if (!shared) shared = std::make_unique<Worker>(target_.driver, supervision_, Patience::usual, target_.device.id);
-  Attempt attempt = shared->run(job);
-  // A GPU's driver makes contexts one at a time for all processes, so a worker is not given up for a wrong answer.
-  if (!is_settled(attempt.status) && !attempt.blocked_by_known_fault && !is_wrong_answer(attempt.status)) {
-    shared.reset();
+  if (!shared.worker || shared.use != entry.use) {
+    shared = {std::make_unique<Worker>(target_.driver, supervision_, caches_name(target_.device.id, entry.use)),
+              entry.use};
   }
-  return attempt;
+  Sighting run{.attempt = shared.worker->run(job)};
+  if (run.attempt.blocked_by_known_fault) return run;
+  shared.jobs.push_back(job);
+  if (!is_settled(run.attempt.status)) run.jobs = std::exchange(shared, {}).jobs;
+  return run;
 }
 
-// On a CPU, readying the compiler is most of what a new process costs, so the shared worker compiles and the lone one
-// uses its cache. A spoilt compiler could mislead both, which is why this is only for what a baseline has vouched for.
-std::optional<Attempt> Column::reproduce(const ProbeEntry& entry, const Job& job, SharedWorker& shared) const {
-  const auto first = try_shared(entry, job, shared);
-  if (!first || !is_wrong_answer(first->status)) return std::nullopt;
-  const Attempt lone = Worker(target_.driver, supervision_, Patience::doubled, target_.device.id).run(job);
-  return lone.status == first->status ? std::optional(lone) : std::nullopt;
+std::optional<Sighting> Column::replay(const std::vector<Job>& jobs, Use use) const {
+  Worker worker(target_.driver, supervision_, use == Use::valid ? caches_name(target_.device.id, use) : "");
+  for (auto job = jobs.begin(); job != jobs.end(); ++job) {
+    const Attempt attempt = worker.run(*job);
+    if (attempt.fault()) return Sighting{{jobs.begin(), job + 1}, attempt};
+  }
+  return std::nullopt;
 }
 
-// An earlier probe may have spoilt a shared process, so only a lone run can accuse a driver. A foreseen finding starts
-// there.
+// For a fault that lone runs did not show. If it is neither the job's own nor an invalid call's, it is the device's.
+bool Column::is_own_fault(const Sighting& sighting, Use use) {
+  const Replay again = [&](const std::vector<Job>& jobs) {
+    auto met = replay(jobs, use);
+    return met && met->attempt.fault() == sighting.attempt.fault() ? met : std::nullopt;
+  };
+  auto [cause, evidence] = diagnose(sighting, use, again);
+  if (cause == Cause::chance && is_finding(sighting.attempt.status)) return true;
+  if (cause == Cause::used_process && !shortened_one_.test_and_set()) evidence = shortened(evidence, again);
+  if (cause != Cause::invalid_call) add_device_finding(evidence, cause);
+  return false;
+}
+
+void Column::add_device_finding(const Sighting& sighting, Cause cause) {
+  Result finding = cell_of(sighting.attempt);
+  finding.probe = used_process_probe;
+  finding.device = target_.device.id;
+  finding.status = *sighting.attempt.fault();
+  finding.flaky = cause == Cause::chance;
+  for (const Job& job : sighting.jobs) finding.sequence.push_back(job.probe);
+  finding.sequence.erase(std::unique(finding.sequence.begin(), finding.sequence.end()), finding.sequence.end());
+  finding.detail = fmt::format("{}, as probe {} of its process: {}", finding.sequence.back().text,
+                               finding.sequence.size(), finding.detail);
+  const std::scoped_lock lock(mutex_);
+  device_findings_.push_back(finding);
+}
+
+// A shared process may have been spoilt, so a lone run says whose fault it was. A foreseen finding starts there.
 Result Column::settle(const ProbeEntry& entry, SharedWorker& shared, Foresight foresight) {
   const Job job = job_for(entry, Task::probe);
-  if (foresight == Foresight::known_wrong_answer && is_cpu(target_.device)) {
-    if (const auto again = reproduce(entry, job, shared)) return cell_of(*again);
-  }
-  const bool no_finding_foreseen = foresight == Foresight::none || foresight == Foresight::skip;
-  const auto first = no_finding_foreseen ? try_shared(entry, job, shared) : std::nullopt;
-  if (first && stands(*first, foresight)) return cell_of(*first);
+  const auto first = foresight == Foresight::finding ? std::nullopt : try_shared(entry, job, shared);
+  if (first && stands(first->attempt, foresight)) return cell_of(first->attempt);
 
-  std::vector<Attempt> lone_runs;
-  for (size_t wanted = method_.repeat; lone_runs.size() < wanted;) {
-    const Attempt& last = lone_runs.emplace_back(run_alone(entry, job, target_.driver));
+  std::vector<Attempt> runs;
+  for (size_t wanted = method_.repeat; runs.size() < wanted;) {
+    const Attempt& last = runs.emplace_back(run_alone(entry, job, target_.driver));
     if (last.status == Status::skip || last.blocked_by_known_fault) break;
-    if (!owns_setup(entry) && last.status == Status::timeout) check_health(entry, &shared);
-    if (!owns_setup(entry) && last.status == Status::blocked) check_health(entry, nullptr);
+    if (!owns_setup(entry) && (last.status == Status::timeout || last.status == Status::blocked)) check_health(entry);
     if (const auto why = obstacle()) return {.status = Status::blocked, .detail = *why};
-    if (first && first->status != lone_runs[0].status) {
-      wanted = 3;
-      shared.reset();
+    if (first && first->attempt.status != runs[0].status) {
+      wanted = lone_runs_after_disagreement;
+      shared = {};
     }
   }
-  Result result = cell_of(lone_runs);
-  if (first && result.status == Status::pass) {
-    result.detail = "passed alone three times, but not after other probes in one process: " + first->detail;
+  Result result = cell_of(runs);
+  if (!first || result.status == Status::blocked) return result;
+  const auto seen = first->attempt.fault();
+  if (seen && gravity_rank(*seen) < gravity_rank(result.status) && is_own_fault(*first, entry.use)) {
+    runs.push_back(first->attempt);
+    return cell_of(runs);
+  }
+  if (result.status == Status::pass) {
+    result.detail = "passed alone three times, but not in a shared process: " + first->attempt.detail;
   }
   return result;
 }
 
-// A device that has died would otherwise cost a timeout, or an accusation, for each probe that is left. An old
-// context may outlive the making of new ones, so a shared worker cannot vouch for the device after a blocked probe.
-void Column::check_health(const ProbeEntry& last, SharedWorker* shared) {
+// A device that has died would otherwise cost a timeout, or an accusation, for each probe that is left.
+void Column::check_health(const ProbeEntry& last) {
   if (obstacle()) return;
   const ProbeEntry& simplest = setup_.back();
-  const Job job = job_for(simplest, Task::probe);
-  if (shared && try_shared(simplest, job, *shared).value_or(Attempt{}).status == Status::pass) return;
-  const Attempt attempt = run_alone(simplest, job, target_.driver);
+  const Attempt attempt = run_alone(simplest, job_for(simplest, Task::probe), target_.driver);
   const std::scoped_lock lock(mutex_);
   if (attempt.status == Status::pass || obstacle_) return;
   obstacle_ = fmt::format("the device stopped working by the time of {}; {} no longer passes: {}", last.probe.id.text,
                           simplest.probe.id.text, attempt.detail);
 }
 
-// Like a probe, a workaround may pass in the shared process, but fails only in its own.
-void Column::follow_up(const ProbeEntry& entry, Result& finding, SharedWorker& shared) const {
+void Column::follow_up(const ProbeEntry& entry, Result& finding, SharedWorker& shared) {
   if (entry.probe.workaround) {
     const Job job = job_for(entry, Task::workaround);
-    Attempt attempt = try_shared(entry, job, shared).value_or(Attempt{});
-    if (!is_settled(attempt.status)) attempt = run_alone(entry, job, target_.driver);
-    if (attempt.status != Status::skip) {
-      finding.workaround = attempt.status == Status::pass ? WorkaroundResult::works : WorkaroundResult::fails;
+    const auto first = try_shared(entry, job, shared);
+    const bool passed = first && stands(first->attempt, Foresight::none);
+    Attempt attempt = passed ? first->attempt : run_alone(entry, job, target_.driver);
+    if (first && first->attempt.fault() && is_settled(attempt.status) && is_own_fault(*first, entry.use)) {
+      attempt = first->attempt;
     }
+    // One pass proves nothing against a fault that comes and goes.
+    if (attempt.status == Status::pass && !finding.flaky) finding.workaround = WorkaroundResult::works;
+    if (!is_settled(attempt.status)) finding.workaround = WorkaroundResult::fails;
     if (attempt.status != Status::pass) finding.workaround_detail = attempt.detail;
   }
   if (target_.device.emulated) {

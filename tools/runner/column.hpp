@@ -8,6 +8,7 @@
 
 #include "drivers.hpp"
 #include "reference_run.hpp"
+#include "sighting.hpp"
 
 namespace clq {
 
@@ -19,15 +20,14 @@ struct Method {
 };
 
 // What a baseline says of a cell.
-enum class Foresight {
-  none,
-  skip,
-  likely_finding,
-  known_wrong_answer,  // This very release gives a `fail` or a `quirk` every time.
-};
+enum class Foresight { none, skip, finding };
 
-// A thread's worker, kept until it dies or gives a wrong answer that a lone one does not.
-using SharedWorker = std::unique_ptr<Worker>;
+// A thread's worker. It takes probes of one use only, and is kept for as long as nothing goes wrong in it.
+struct SharedWorker {
+  std::unique_ptr<Worker> worker;
+  Use use = Use::valid;
+  std::vector<Job> jobs;
+};
 
 // Several threads may examine one column at once.
 class Column {
@@ -42,6 +42,9 @@ class Column {
 
   std::vector<Figure> measure(const ProbeEntry& entry);
 
+  // The faults met since the last call that belong to no probe's cell, as results of `used_process_probe`.
+  std::vector<Result> take_device_findings();
+
   // Takes a cell into account, whether it was examined here or in the run that this one resumes.
   void remember(const ProbeEntry& entry, const Result& result);
 
@@ -51,11 +54,13 @@ class Column {
  private:
   Job job_for(const ProbeEntry& entry, Task task) const;
   Attempt run_alone(const ProbeEntry& entry, const Job& job, const Driver& driver) const;
-  std::optional<Attempt> try_shared(const ProbeEntry& entry, const Job& job, SharedWorker& shared) const;
-  std::optional<Attempt> reproduce(const ProbeEntry& entry, const Job& job, SharedWorker& shared) const;
+  std::optional<Sighting> try_shared(const ProbeEntry& entry, const Job& job, SharedWorker& shared) const;
+  std::optional<Sighting> replay(const std::vector<Job>& jobs, Use use) const;
+  bool is_own_fault(const Sighting& sighting, Use use);
+  void add_device_finding(const Sighting& sighting, Cause cause);
   Result settle(const ProbeEntry& entry, SharedWorker& shared, Foresight foresight);
-  void check_health(const ProbeEntry& last, SharedWorker* shared);
-  void follow_up(const ProbeEntry& entry, Result& finding, SharedWorker& shared) const;
+  void check_health(const ProbeEntry& last);
+  void follow_up(const ProbeEntry& entry, Result& finding, SharedWorker& shared);
 
   Target target_;
   std::vector<ProbeEntry> setup_;
@@ -66,6 +71,8 @@ class Column {
   mutable std::mutex mutex_;
   std::optional<std::string> obstacle_;
   std::set<ProbeId> failed_, passed_;
+  std::vector<Result> device_findings_;
+  std::atomic_flag shortened_one_;
 };
 
 }  // namespace clq

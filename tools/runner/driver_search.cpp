@@ -1,6 +1,6 @@
-#include <cstdlib>
-
+#include "catalogue.hpp"
 #include "drivers.hpp"
+#include "environment.hpp"
 #include "errors.hpp"
 #include "files.hpp"
 #include "text.hpp"
@@ -12,26 +12,66 @@ namespace fs = std::filesystem;
 
 constexpr size_t max_icd_bytes = 4096;
 
-std::string variable(const char* name, const std::string& otherwise = "") {
-  const char* value = std::getenv(name);
-  return value && *value ? value : otherwise;
-}
+constexpr size_t max_loader_bytes = 64 << 20;
 
 // A link is not followed: the faulty driver reads its faults from the name that it is opened by.
 Driver from_library(const fs::path& library) {
   return {library.filename(), fs::exists(library) ? fs::absolute(library) : library};
 }
 
+// Loaders take off one line feed, and pass all the rest to dlopen.
 Driver from_icd_file(const fs::path& file) {
   const std::string contents = read_file(file, max_icd_bytes);
-  return {file.filename(), std::string(trim(split(trim(contents), '\n').front()))};
+  Driver driver{file.filename(), std::string(trim(split(trim(contents), '\n').front()))};
+  const bool had_byte_order_mark = fs::is_regular_file(file) && fs::file_size(file) != contents.size();
+  if (driver.library.empty()) {
+    driver.flaw = "it names no library";
+  } else if (had_byte_order_mark || (contents != driver.library && contents != driver.library + '\n')) {
+    driver.flaw =
+        "applications cannot see it, since loaders do not trim the CRLF, spaces or byte-order mark in this file";
+  }
+  return driver;
 }
 
+// One bad file must not keep the other drivers from being tried.
 void add_folder(std::vector<Driver>& drivers, const fs::path& folder) {
   for (const auto& file : files_in(folder, ".icd")) {
-    // One dangling link must not keep the other drivers from being tried; it shows as a driver that fails to load.
-    drivers.push_back(fs::exists(file) ? from_icd_file(file) : Driver{file.filename(), file});
+    try {
+      drivers.push_back(from_icd_file(file));
+    } catch (const InputError& error) {
+      drivers.push_back({.name = file.filename(), .flaw = error.what()});
+    }
   }
+}
+
+// A loader has its folder compiled in, and conda's and Nix's are not the system's. No call tells it.
+fs::path vendors_folder_of(const fs::path& loader) {
+  const std::string code = read_file(loader, max_loader_bytes);
+  for (const std::string_view text : split(code, '\0')) {
+    if (text.starts_with('/') && (text.ends_with("/OpenCL/vendors") || text.ends_with("/OpenCL/vendors/"))) return text;
+  }
+  return "/etc/OpenCL/vendors";
+}
+
+// The programs of an active conda environment use its loader, whichever one the others get.
+std::vector<fs::path> usual_folders() {
+  if (const std::string named = variable("OPENCL_VENDOR_PATH"); !named.empty()) return {named};
+  std::vector folders{vendors_folder_of(loader_file())};
+  const fs::path conda = variable("CONDA_PREFIX"), conda_vendors = conda / "etc/OpenCL/vendors";
+  if (!conda.empty() && conda_vendors != folders[0]) folders.push_back(conda_vendors);
+  return folders;
+}
+
+// As ocl-icd does, a bare name is also sought among the registered drivers.
+fs::path icd_file_named(const fs::path& name) {
+  if (name.has_parent_path() || fs::exists(name)) return name;
+  auto folders = usual_folders();
+  if (const fs::path named = variable("OCL_ICD_VENDORS"); fs::is_directory(named))
+    folders.insert(folders.begin(), named);
+  for (const auto& folder : folders) {
+    if (fs::exists(folder / name)) return folder / name;
+  }
+  return name;
 }
 
 void add_choice(std::vector<Driver>& drivers, const fs::path& choice) {
@@ -40,7 +80,7 @@ void add_choice(std::vector<Driver>& drivers, const fs::path& choice) {
     add_folder(drivers, choice);
     if (drivers.size() == before) throw InputError("there is no .icd file in " + choice.string());
   } else if (choice.extension() == ".icd") {
-    drivers.push_back(from_icd_file(choice));
+    drivers.push_back(from_icd_file(icd_file_named(choice)));
     if (drivers.back().library.empty()) throw InputError(choice.string() + " is empty; it should name a library");
   } else if (fs::exists(choice) || (!choice.has_parent_path() && choice.string().find(".so") != std::string::npos)) {
     drivers.push_back(from_library(choice));
@@ -56,14 +96,23 @@ std::vector<Driver> system_drivers() {
   for (const auto library : split(filenames, ':')) {
     if (!library.empty()) drivers.push_back(from_library(library));
   }
-  const fs::path usual_folder = variable("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors");
-  const fs::path vendors = variable("OCL_ICD_VENDORS", usual_folder);
-  if (fs::is_directory(vendors)) {
+  const fs::path vendors = variable("OCL_ICD_VENDORS");
+  if (vendors.empty()) {
+    for (const auto& folder : usual_folders()) {
+      if (fs::is_directory(folder)) add_folder(drivers, folder);
+      // conda's package of this name links the system's folder here, and its loader follows the link.
+      if (fs::is_directory(folder / "ocl-icd-system")) add_folder(drivers, folder / "ocl-icd-system");
+    }
+  } else if (fs::is_directory(vendors)) {
     add_folder(drivers, vendors);
   } else if (vendors.extension() == ".icd") {
-    drivers.push_back(from_icd_file(fs::exists(usual_folder / vendors) ? usual_folder / vendors : vendors));
-  } else if (vendors != usual_folder) {
+    drivers.push_back(from_icd_file(icd_file_named(vendors)));
+  } else {
     drivers.push_back(from_library(vendors));
+  }
+  // To run what no application can see would be a false green.
+  for (Driver& driver : drivers) {
+    if (!driver.flaw.empty()) driver.library.clear();
   }
   return drivers;
 }

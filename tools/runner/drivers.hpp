@@ -1,6 +1,7 @@
 // Which drivers there are, and which devices they list.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -25,8 +26,11 @@ struct Target {
 struct Inventory {
   std::vector<Target> targets;  // Sorted by id.
   std::vector<DriverError> errors;
-  std::vector<std::string> without_devices;  // Drivers that load, and list a platform with no device.
+  std::set<std::string> idle;  // The drivers among `errors` that may only lack their hardware.
+  std::vector<std::string> notes;
   std::string loader;
+
+  std::vector<Device> devices() const;
 };
 
 // Lists each driver in a process of its own.

@@ -2,9 +2,11 @@
 
 #include <uv.h>
 
+#include <algorithm>
 #include <array>
 #include <cctype>
 
+#include "environment.hpp"
 #include "text.hpp"
 
 namespace clq {
@@ -19,45 +21,61 @@ std::string ask_system(int (*query)(char*, size_t*)) {
   return query(answer.data(), &size) == 0 ? answer.data() : "";
 }
 
-std::string replace_word(std::string text, const std::string& word, const std::string& replacement) {
+// A path may follow the letter of an option, as in -I/home/ann, but neither it nor a name may be part of a longer one.
+std::string replace_whole(std::string text, const std::string& whole, const std::string& replacement) {
   const auto in_word = [&](size_t at) {
     return at < text.size() && (std::isalnum(static_cast<unsigned char>(text[at])) || text[at] == '_');
   };
-  for (size_t at = 0; !word.empty() && (at = text.find(word, at)) != std::string::npos;) {
-    const bool whole = !in_word(at - 1) && !in_word(at + word.size());
-    if (whole) text.replace(at, word.size(), replacement);
-    at += whole ? replacement.size() : 1;
+  for (size_t at = 0; !whole.empty() && (at = text.find(whole, at)) != std::string::npos;) {
+    const bool starts = !in_word(at - 1) || whole.starts_with('/');
+    const bool fits = starts && !in_word(at + whole.size());
+    if (fits) text.replace(at, whole.size(), replacement);
+    at += fits ? replacement.size() : 1;
   }
   return text;
 }
 
 }  // namespace
 
-Redactor::Redactor(const std::filesystem::path& scratch) : paths_{{scratch, "<scratch>"}} {
-  if (const std::string home = ask_system(uv_os_homedir); home.size() > 1) {
-    paths_.emplace_back(std::filesystem::path(home) / "", "~/");
+Redactor::Redactor(const std::filesystem::path& scratch) {
+  add_path(scratch, "<scratch>");
+  add_path(ask_system(uv_os_homedir), "~");
+  for (const std::string& working : {ask_system(uv_cwd), variable("PWD")}) {
+    // A folder such as /usr or /tmp tells nothing, and begins many paths that have nothing to do with it.
+    if (std::count(working.begin(), working.end(), '/') > 1) add_path(working, ".");
   }
   if (uv_passwd_t account; uv_os_get_passwd(&account) == 0) {
-    paths_.emplace_back(std::string("/") + account.username + "/", "/<user>/");
+    add_path(account.homedir, "~");
+    add_path(std::string("/") + account.username, "/<user>");
     names_.emplace_back(account.username, "<user>");
     uv_os_free_passwd(&account);
   }
-  names_.emplace_back(ask_system(uv_os_gethostname), "<host>");
+  std::stable_sort(paths_.begin(), paths_.end(), [](auto& a, auto& b) { return a.first.size() > b.first.size(); });
+  const std::string host = ask_system(uv_os_gethostname);
+  names_.emplace(names_.begin(), host.substr(0, host.find('.')), "<host>");
+  names_.emplace(names_.begin(), host, "<host>");
 }
 
-std::string Redactor::clean(const std::string& text) const {
-  std::string cleaned = text;
-  for (const auto& [path, stand_in] : paths_) cleaned = replace_all(cleaned, path, stand_in);
-  return cleaned;
+void Redactor::add_path(std::string path, const std::string& stand_in) {
+  while (path.ends_with('/')) path.pop_back();
+  if (path.starts_with('/')) paths_.emplace_back(path, stand_in);
 }
 
-// Names are sought in logs only. A detail is our own sentence, and a host may be called `build` or `kernel`.
+std::string Redactor::clean(std::string text) const {
+  for (const auto& [path, stand_in] : paths_) text = replace_whole(std::move(text), path, stand_in);
+  return text;
+}
+
+std::string Redactor::clean_log(const std::string& log) const {
+  std::string text = clean(log);
+  for (const auto& [name, stand_in] : names_) text = replace_whole(std::move(text), name, stand_in);
+  return text;
+}
+
 void Redactor::clean(Result& result) const {
   result.detail = shorten(clean(result.detail), max_detail_bytes);
   result.workaround_detail = shorten(clean(result.workaround_detail), max_detail_bytes);
-  result.log = clean(result.log);
-  for (const auto& [name, stand_in] : names_) result.log = replace_word(result.log, name, stand_in);
-  result.log = shorten(result.log, max_log_bytes);
+  result.log = shorten(clean_log(result.log), max_log_bytes);
 }
 
 }  // namespace clq

@@ -14,10 +14,17 @@ class Redactor {
  public:
   explicit Redactor(const std::filesystem::path& scratch);
 
-  std::string clean(const std::string& text) const;
+  // Of paths only. A detail is our own sentence, and a host may be called `build` or `kernel`.
+  std::string clean(std::string text) const;
+
+  // Of the user's and the host's names too.
+  std::string clean_log(const std::string& log) const;
+
   void clean(Result& result) const;
 
  private:
+  void add_path(std::string path, const std::string& stand_in);
+
   std::vector<std::pair<std::string, std::string>> paths_;
   std::vector<std::pair<std::string, std::string>> names_;
 };

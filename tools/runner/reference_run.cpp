@@ -49,7 +49,7 @@ Reference compute_reference(const std::vector<ProbeEntry>& probes, const std::ve
   for_each_index(processes, processes, [&](size_t) {
     std::optional<Worker> worker;
     for (size_t i = next++; i < workloads.size(); i = next++) {
-      if (!worker) worker.emplace(pocl->driver, supervision, Patience::doubled, pocl->device.id);
+      if (!worker) worker.emplace(pocl->driver, supervision, caches_name(pocl->device.id, Use::valid));
       Job job = pocl->job(Task::reference, workloads[i]);
       job.reference_folder = folder;
       if (worker->run(job).status == Status::pass) continue;

@@ -17,33 +17,20 @@ namespace {
 // A GPU's driver makes contexts one at a time, and further threads only wait for each other.
 constexpr size_t most_threads_on_a_gpu = 6;
 
-// Set-up first, and last what waits for the reference. Probes come before those that build on them, so that a known
-// fault is not met again for each. The suites are dealt out evenly, since some load the compiler and others the
-// runtime.
-std::vector<ProbeEntry> in_running_order(std::vector<ProbeEntry> probes) {
-  std::set<ProbeId> owners;
-  std::map<Suite, double> sizes;
-  std::map<ProbeId, double> places;
-  for (const auto& entry : probes) {
-    owners.insert(entry.builds_on.begin(), entry.builds_on.end());
-    places[entry.probe.id] = sizes[entry.probe.suite]++;
-  }
-  const auto rank = [&](const ProbeEntry& entry) {
-    return std::tuple(entry.role != Role::opening, entry.role != Role::setup, entry.uses_reference,
-                      !owners.contains(entry.probe.id), places.at(entry.probe.id) / sizes.at(entry.probe.suite));
-  };
-  std::stable_sort(probes.begin(), probes.end(), [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
-  return probes;
-}
-
 class Sweep {
  public:
   Sweep(const Plan& plan, const Supervision& supervision, const std::function<void(const Result&)>& on_result)
       : plan_(plan), supervision_(supervision), on_result_(on_result), redactor_(supervision.scratch.path()) {
-    for (const auto& entry : in_running_order(plan.probes)) {
+    for (const auto& entry : plan.probes) {
       (owns_setup(entry) ? setup_ : entry.exclusive ? exclusive_ : ordinary_).push_back(entry);
     }
-    for (const auto& result : plan.settled) settled_[{result.device, result.probe}] = result;
+    for (const auto& result : plan.settled) {
+      if (result.sequence.empty()) {
+        settled_[{result.device, result.probe}] = result;
+      } else {
+        harvest_.results.push_back(result);
+      }
+    }
   }
 
   Harvest run() {
@@ -83,7 +70,6 @@ class Sweep {
   }
 
   Reference make_reference() const {
-    if (plan_.reference) return *plan_.reference;
     const auto start = Clock::now();
     Reference reference =
         compute_reference(plan_.probes, plan_.targets, {supervision_.scratch, supervision_.timeout}, plan_.jobs);
@@ -121,23 +107,40 @@ class Sweep {
   }
 
   void fill(Column& column, const ProbeEntry& entry, SharedWorker& shared) {
-    if (entry.role == Role::measurement) {
-      shared.reset();
-      for (const auto& figure : column.measure(entry)) harvest_.figures.push_back(figure);
-      return;
-    }
-    // What was blocked is tried again: the device may have come back.
     const std::pair cell{column.target().device.id, entry.probe.id};
-    const auto earlier = settled_.find(cell);
-    const bool is_new = earlier == settled_.end() || earlier->second.status == Status::blocked;
+    if (entry.role == Role::measurement) {
+      shared = {};
+      for (const auto& figure : column.measure(entry)) harvest_.figures.push_back(figure);
+      return record(column.take_device_findings());
+    }
+    if (const Result* earlier = kept_from_earlier_run(cell, entry)) {
+      column.remember(entry, *earlier);
+      const std::scoped_lock lock(mutex_);
+      return harvest_.results.push_back(*earlier);
+    }
     const auto foresight = plan_.foreseen.contains(cell) ? plan_.foreseen.at(cell) : Foresight::none;
-    Result result = is_new ? column.examine(entry, shared, foresight) : earlier->second;
-    redactor_.clean(result);
-    result.seconds = std::round(result.seconds * 1000) / 1000;
+    const Result result = column.examine(entry, shared, foresight);
     column.remember(entry, result);
-    const std::scoped_lock lock(mutex_);
-    harvest_.results.push_back(result);
-    if (is_new) on_result_(result);
+    record(column.take_device_findings());
+    record({result});
+  }
+
+  // Whatever kept a device from being used is tried again: it may have come back.
+  const Result* kept_from_earlier_run(const std::pair<DeviceId, ProbeId>& cell, const ProbeEntry& entry) const {
+    if (!settled_.contains(cell)) return nullptr;
+    const Result& earlier = settled_.at(cell);
+    const bool blocked_others = owns_setup(entry) && is_finding(earlier.status) && !earlier.flaky;
+    return earlier.status == Status::blocked || blocked_others ? nullptr : &earlier;
+  }
+
+  void record(std::vector<Result> results) {
+    for (Result& result : results) {
+      redactor_.clean(result);
+      result.seconds = std::round(result.seconds * 1000) / 1000;
+      const std::scoped_lock lock(mutex_);
+      harvest_.results.push_back(result);
+      on_result_(result);
+    }
   }
 
   void suggest_another_device(Result& result) const {

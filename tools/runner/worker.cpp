@@ -20,7 +20,8 @@ constexpr std::chrono::milliseconds tick{50};
 
 // Kernel caches hide build bugs, so no worker sees the user's.
 constexpr std::array cache_variables{"XDG_CACHE_HOME",        "POCL_CACHE_DIR", "CUDA_CACHE_PATH",
-                                     "MESA_SHADER_CACHE_DIR", "NEO_CACHE_DIR",  "AMD_COMGR_CACHE_DIR"};
+                                     "MESA_SHADER_CACHE_DIR", "NEO_CACHE_DIR",  "AMD_COMGR_CACHE_DIR",
+                                     "cl_cache_dir"};
 
 // A dying driver may have written over the field.
 template <size_t Size>
@@ -48,13 +49,11 @@ std::optional<Message> parse_reply(const std::optional<std::string>& line) {
 
 }  // namespace
 
-Worker::Worker(const Driver& driver, const Supervision& supervision, Patience patience,
-               const std::optional<DeviceId>& caches_of)
+Worker::Worker(const Driver& driver, const Supervision& supervision, const std::string& shared_caches)
     : driver_(driver),
       supervision_(supervision),
-      patience_(patience),
       folder_(supervision.scratch.new_folder()),
-      caches_(caches_of ? supervision.scratch.path() / ("caches-" + caches_of->text) : folder_ / "caches") {}
+      caches_(shared_caches.empty() ? folder_ / "caches" : supervision.scratch.path() / ("caches-" + shared_caches)) {}
 
 // A killed process ends only once the driver has released its context, which on a GPU takes long.
 Worker::~Worker() {
@@ -95,7 +94,7 @@ Whereabouts Worker::whereabouts() const {
 }
 
 double Worker::allowance(const Whereabouts& place) const {
-  const double seconds = std::fmin(place.allowance, long_allowance) * static_cast<int>(patience_);
+  const double seconds = std::fmin(place.allowance, long_allowance);
   return std::fmin(seconds, supervision_.timeout.value_or(seconds));
 }
 
@@ -117,7 +116,8 @@ Outcome Worker::death() const {
   const auto& ending = process_->ending();
   const std::string observed = ending ? fmt::format("{} {}", describe(*ending), describe(place))
                                       : fmt::format("no answer for {:.3g} s {}", allowance(place), describe(place));
-  Outcome outcome{.status = Status::blocked, .log = process_->output()};
+  const Status status = ending ? Status::crash : Status::timeout;
+  Outcome outcome{.status = Status::blocked, .log = process_->output(), .blocked_by = status};
   switch (place.stage) {
     case Stage::setup:
       outcome.detail = "the set-up failed: " + observed;
@@ -129,7 +129,8 @@ Outcome Worker::death() const {
       outcome.detail = "the control failed: " + observed;
       break;
     default:
-      outcome.status = ending ? Status::crash : Status::timeout;
+      outcome.status = status;
+      outcome.blocked_by.reset();
       outcome.detail =
           (place.stage == Stage::exit ? "expected a clean exit, observed " : "expected an answer, observed ") +
           observed;
@@ -142,6 +143,8 @@ Attempt Worker::run(const Job& job) {
   if (!process_) start({"--serve", folder_ / "whereabouts"});
   process_->send(json_text(job));
   const auto outcome = parse_reply<Outcome>(await_reply());
+  // Drivers take a full disk badly, and in every way.
+  if (!outcome || outcome->status != Status::pass) supervision_.scratch.check_room();
   return {outcome ? *outcome : death(), seconds_since(start_time)};
 }
 
@@ -156,8 +159,8 @@ Attempt Worker::run_to_exit(const Job& job) {
 std::variant<Listing, DriverError> Worker::list() {
   start({"--list", folder_ / "whereabouts", driver_.library});
   const auto listing = parse_reply<Listing>(await_reply());
-  if (listing && listing->error.empty()) return *listing;
-  if (listing) return DriverError{driver_.name, Status::fail, listing->error};
+  if (!listing || !listing->error.empty()) supervision_.scratch.check_room();
+  if (listing) return *listing;
   const Outcome outcome = death();
   return DriverError{driver_.name, outcome.status, outcome.detail};
 }

@@ -14,6 +14,7 @@ namespace clq {
 struct Driver {
   std::string name;     // Of the .icd file or the library, without its folder.
   std::string library;  // As the loader would pass it to dlopen.
+  std::string flaw;     // Why no loader would get that from the .icd file.
 };
 
 // Summed over all workers.
@@ -30,19 +31,23 @@ struct Supervision {
   TimeSpent* time_spent = nullptr;
 };
 
-// A probe that runs alone is given longer, so that a busy machine gives no false timeout.
-enum class Patience { usual = 1, doubled = 2 };
-
 // A job's outcome, or the crash or timeout that came instead.
 struct Attempt : Outcome {
   double seconds = 0;
+
+  // What the driver did wrong, in whichever part of the job.
+  std::optional<Status> fault() const { return is_finding(status) ? status : blocked_by; }
 };
+
+// What invalid calls may have spoilt is kept from valid ones.
+inline std::string caches_name(const DeviceId& device, Use use) {
+  return device.text + "-" + std::string(name_of(use));
+}
 
 class Worker {
  public:
-  // With `caches_of`, it shares that device's kernel caches for the rest of the command. Without, it has empty ones.
-  Worker(const Driver& driver, const Supervision& supervision, Patience patience = Patience::doubled,
-         const std::optional<DeviceId>& caches_of = std::nullopt);
+  // Workers with one name in `shared_caches` have their kernel caches in common. Without a name, it has empty ones.
+  Worker(const Driver& driver, const Supervision& supervision, const std::string& shared_caches = "");
   ~Worker();
 
   // After a crash, a timeout or a `blocked`, the process may be gone: make a new Worker. Throws Interrupted.
@@ -51,7 +56,7 @@ class Worker {
   // Also waits for the process to exit, and takes anything but a clean exit as a crash.
   Attempt run_to_exit(const Job& job);
 
-  // The driver's devices, or why there are none. Call nothing else on this Worker.
+  // The driver's answer, or how it died. Call nothing else on this Worker.
   std::variant<Listing, DriverError> list();
 
  private:
@@ -63,7 +68,6 @@ class Worker {
 
   Driver driver_;
   Supervision supervision_;
-  Patience patience_;
   std::filesystem::path folder_, caches_;
   std::unique_ptr<Process> process_;
 };

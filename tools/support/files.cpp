@@ -1,6 +1,7 @@
 #include "files.hpp"
 
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -63,7 +64,8 @@ std::vector<fs::path> files_in(const fs::path& folder, std::string_view extensio
   std::vector<fs::path> files;
   std::error_code error;
   for (const auto& entry : fs::directory_iterator(folder, error)) {
-    if (entry.path().extension() == extension) files.push_back(entry.path());
+    std::error_code left_to_the_reader;
+    if (entry.path().extension() == extension && !entry.is_directory(left_to_the_reader)) files.push_back(entry.path());
   }
   if (error) throw failure("read", folder, error.value());
   std::sort(files.begin(), files.end());
@@ -74,6 +76,15 @@ void make_folder(const fs::path& folder) {
   std::error_code error;
   fs::create_directories(folder, error);
   if (error) throw failure("make the folder", folder, error.value());
+}
+
+void make_private_folder(const fs::path& folder) {
+  if (mkdir(folder.c_str(), S_IRWXU) != 0 && errno != EEXIST) throw failure("make the folder", folder);
+  struct stat found {};
+  if (lstat(folder.c_str(), &found) != 0 || !S_ISDIR(found.st_mode) || found.st_uid != geteuid()) {
+    throw InputError(folder.string() + " is not a folder of your own; remove it, or choose another");
+  }
+  fs::permissions(folder, fs::perms::owner_all);
 }
 
 void replace_files(const std::vector<FileContents>& files) {

@@ -17,6 +17,9 @@ std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder,
 // Throws InputError if the folder cannot be made.
 void make_folder(const std::filesystem::path& folder);
 
+// For a known name in a shared place: only this user may enter it. Throws InputError if somebody else was first.
+void make_private_folder(const std::filesystem::path& folder);
+
 struct FileContents {
   std::filesystem::path path;
   std::string contents;

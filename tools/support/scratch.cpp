@@ -61,6 +61,22 @@ Scratch::~Scratch() {
   close(lock_);
 }
 
+void Scratch::check_room() const {
+  constexpr std::uintmax_t least_free = 16 << 20;
+  constexpr off_t trial_bytes = 256 << 10;
+  // Only a real file meets a quota, or a lack of inodes.
+  std::string name = path_ / "room-XXXXXX";
+  const int trial = mkostemp(name.data(), O_CLOEXEC);
+  int error = trial < 0 ? errno : posix_fallocate(trial, 0, trial_bytes);
+  unlink(name.c_str());
+  close(trial);
+  if (error == 0 && fs::space(path_).available < least_free) error = ENOSPC;
+  if (error == 0) return;
+  throw InputError(
+      fmt::format("the temporary folder {} is full ({}), so no driver can be judged; free {} MiB or set TMPDIR",
+                  path_.parent_path().string(), std::strerror(error), least_free >> 20));
+}
+
 fs::path Scratch::new_folder() const { return make_unique_folder(path_, ""); }
 
 }  // namespace clq

@@ -18,6 +18,9 @@ class Scratch {
   // A new, empty folder inside this one. Safe to call from several threads.
   std::filesystem::path new_folder() const;
 
+  // Throws InputError if there is too little room for a driver's compiler to work in.
+  void check_room() const;
+
  private:
   std::filesystem::path path_;
   int lock_ = -1;

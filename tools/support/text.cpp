@@ -58,13 +58,38 @@ std::string valid_utf8(std::string_view bytes) {
   return json::parse(json(bytes).dump(-1, ' ', false, json::error_handler_t::replace));
 }
 
+std::string without_layout_marks(std::string text) {
+  // U+200E and U+200F, U+2028 to U+202E, and U+2066 to U+2069.
+  const auto is_mark = [](unsigned char second, unsigned char third) {
+    if (second == 0x81) return third >= 0xA6 && third <= 0xA9;
+    return second == 0x80 && (third == 0x8E || third == 0x8F || (third >= 0xA8 && third <= 0xAE));
+  };
+  if (text.find('\xE2') == std::string::npos) return text;
+  std::string plain;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const bool mark = text[at] == '\xE2' && at + 2 < text.size() && is_mark(text[at + 1], text[at + 2]);
+    plain += mark ? ' ' : text[at];
+    if (mark) at += 2;
+  }
+  return plain;
+}
+
 std::string one_line(std::string_view text) {
   std::string line;
-  for (const unsigned char c : valid_utf8(text)) {
+  for (const unsigned char c : without_layout_marks(valid_utf8(text))) {
     const bool c1_control = c >= 0x80 && c < 0xA0 && line.ends_with('\xC2');
     if (c1_control) line.pop_back();
     line += c < 0x20 || c == 0x7F || c1_control ? ' ' : static_cast<char>(c);
   }
+  return without_ci_commands(std::move(line));
+}
+
+// GitHub obeys a line that starts with ::. It, Azure and TeamCity also obey a ## and a bracket anywhere in a line.
+std::string without_ci_commands(std::string line) {
+  if (trim(line).starts_with("::")) line.insert(line.find(':') + 1, " ");
+  if (line.find("##") == std::string::npos) return line;
+  for (const std::string command : {"[", "vso[", "teamcity["})
+    line = replace_all(line, "##" + command, "## " + command);
   return line;
 }
 

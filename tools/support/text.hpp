@@ -21,8 +21,15 @@ std::string slug(std::string_view text);
 // Replaces invalid UTF-8 with U+FFFD.
 std::string valid_utf8(std::string_view bytes);
 
-// Text that cannot steer a terminal: control characters, line ends among them, become spaces.
+// The marks that reverse the text around them, or end a line unseen, become spaces.
+std::string without_layout_marks(std::string text);
+
+// Text that cannot steer a terminal or a CI service: control characters, line ends and marks of direction become
+// spaces.
 std::string one_line(std::string_view text);
+
+// Puts a space into whatever a CI service would obey if it met this line in a log.
+std::string without_ci_commands(std::string line);
 
 // At most `max_bytes` of valid UTF-8, ending in "..." if it was cut.
 std::string shorten(std::string_view text, size_t max_bytes);

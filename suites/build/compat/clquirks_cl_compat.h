@@ -1,3 +1,5 @@
+/* Copyright (c) The clquirks authors. SPDX-License-Identifier: MIT */
+
 /* Supplies the constants of OpenCL 1.1 to 3.0 that the system's headers lack. Include it in place of <CL/cl.h>, or
  * after it. It is C99 and C++, and leaves alone whatever the headers already define.
  *

@@ -1,3 +1,5 @@
+/* Copyright (c) The clquirks authors. SPDX-License-Identifier: MIT */
+
 /* The constants of OpenCL 1.1 and 1.2. Include clquirks_cl_compat.h, which includes this. */
 
 /* OpenCL 1.1 */

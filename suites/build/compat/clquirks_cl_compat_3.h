@@ -1,3 +1,5 @@
+/* Copyright (c) The clquirks authors. SPDX-License-Identifier: MIT */
+
 /* The constants of OpenCL 3.0. Include clquirks_cl_compat.h, which includes this. */
 
 #ifndef CL_DEVICE_ATOMIC_ORDER_RELAXED

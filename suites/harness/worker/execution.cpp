@@ -26,6 +26,7 @@ void unless_blocked(const std::string& what, const std::function<void()>& steps)
   try {
     expect_no_error(steps);
   } catch (const Mismatch& mismatch) {
+    current_job().outcome.blocked_by = Status::fail;
     throw Blocked{what + " failed: " + mismatch.detail, mismatch.log};
   }
 }
@@ -52,9 +53,16 @@ class Bench {
     }
   }
 
+  Status status_of(const Mismatch& mismatch, const Job& job) const {
+    if (job.task == Task::compile) return Status::fail;
+    const Declaration& probe = declared_probes().at(job.probe).declaration;
+    const bool is_duty = kind_on(version_, probe.kind, probe.required_from) == Kind::conformance;
+    return is_duty && mismatch.required ? Status::fail : Status::quirk;
+  }
+
  private:
   void run_probe(const Job& job, const DeclaredProbe& probe) {
-    if (job.task == Task::probe) {
+    if (job.task == Task::probe || job.task == Task::control) {
       if (!job.failed_controls.empty()) {
         current_job().outcome.blocked_by_known_fault = true;
         throw Blocked{"it builds on " + job.failed_controls[0].text + ", which has a finding"};
@@ -64,6 +72,7 @@ class Bench {
       const auto start = std::chrono::steady_clock::now();
       enter_stage(Stage::control, {});
       unless_blocked("the control", [&] { run_part(probe, Part::control); });
+      if (job.task == Task::control) return;
       enter_stage(Stage::trigger, trigger_pacing(probe.declaration, start));
       expect_no_error([&] { run_part(probe, Part::trigger); });
       passed_.insert(job.probe);
@@ -78,7 +87,7 @@ class Bench {
     const bool about_hang = probe.symptom == Symptom::hang;
     const auto from = about_hang ? std::max(control_start, last_launch()) : control_start;
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - from;
-    const double prompt = prompt_allowance + 2 * taken.count();
+    const double prompt = prompt_allowance + 4 * taken.count();
     if (about_hang) return {prompt, prompt};
     return probe.exclusive ? Pacing{} : Pacing{prompt, long_allowance};
   }
@@ -97,7 +106,8 @@ class Bench {
                    identity(job.device_name, job.driver_version));
     }
     gpu_ = found;
-    restrict_calls_to(gpu_.version());
+    version_ = gpu_.version();
+    restrict_calls_to(version_);
   }
 
   // A device that has died fails this round trip, and not the probe that comes next.
@@ -139,14 +149,9 @@ class Bench {
   }
 
   Gpu gpu_;
+  Version version_;
   std::set<ProbeId> passed_;
 };
-
-Status status_of_mismatch(const Job& job) {
-  const bool portability =
-      job.task != Task::compile && declared_probes().at(job.probe).declaration.kind == Kind::portability;
-  return portability ? Status::quirk : Status::fail;
-}
 
 }  // namespace
 
@@ -169,7 +174,7 @@ Outcome execute(const Job& job) {
   } catch (const Blocked& blocked) {
     return end(Status::blocked, blocked.detail, blocked.log);
   } catch (const Mismatch& mismatch) {
-    return end(status_of_mismatch(job), mismatch.detail, mismatch.log);
+    return end(bench.status_of(mismatch, job), mismatch.detail, mismatch.log);
   } catch (const std::exception& error) {
     return end(Status::blocked, std::string("the probe itself went wrong: ") + error.what());
   }

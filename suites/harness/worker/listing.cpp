@@ -131,13 +131,15 @@ std::vector<cl::Device> all_devices() {
   return devices;
 }
 
+std::string loader_file() { return loaded_file("libOpenCL.so.1"); }
+
 Listing list_driver(const std::string& library) {
   Listing listing;
   cl_uint platforms = 0;
   if (clGetPlatformIDs(0, nullptr, &platforms) != CL_SUCCESS || platforms == 0) {
-    listing.error = library.empty()                      ? "it names no library"
-                    : dlopen(library.c_str(), RTLD_LAZY) ? "it loads, but gives no platform"
-                                                         : dlerror();
+    void* loaded = dlopen(library.c_str(), RTLD_LAZY);
+    listing.error = loaded ? "it loads, but gives no platform" : dlerror();
+    listing.idle = loaded && dlsym(loaded, "clGetExtensionFunctionAddress");
     return listing;
   }
   try {

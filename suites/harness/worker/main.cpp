@@ -1,5 +1,6 @@
 // The worker loads one driver. The runner starts it in one of these ways; any other arguments go to Catch2.
 //   --catalogue                     sends the probes, and loads no driver
+//   --loader                        sends the ICD loader's path, and loads no driver
 //   --list WHEREABOUTS LIBRARY      sends the driver's devices
 //   --serve WHEREABOUTS             answers each job with an outcome
 #include <fcntl.h>
@@ -48,6 +49,8 @@ int run_worker(int argc, char** argv) {
   const std::string_view mode = argc > 1 ? argv[1] : "";
   if (mode == "--catalogue") {
     send(catalogue());
+  } else if (mode == "--loader") {
+    send(loader_file());
   } else if (mode == "--list" && argc == 4) {
     attach_to_runner(argv[2]);
     enter_stage(Stage::trigger, {});

@@ -29,6 +29,7 @@ ProbeEntry entry_of(const Declaration& declared) {
   ProbeEntry entry{.probe = {.id = {declared.id},
                              .suite = *suite,
                              .kind = declared.kind,
+                             .required_from = declared.required_from,
                              .summary = declared.summary,
                              .spec = declared.spec,
                              .rule = declared.rule,
@@ -36,6 +37,7 @@ ProbeEntry entry_of(const Declaration& declared) {
                              .symptom = declared.symptom,
                              .risky = declared.risky},
                    .role = declared.role,
+                   .use = declared.use,
                    .exclusive = declared.exclusive || declared.role == Role::measurement,
                    .uses_reference = declared.uses_reference};
   if (!declared.workaround.empty()) entry.probe.workaround = declared.workaround;

@@ -12,6 +12,8 @@ FAULT("math-library-has-17-bits") { replace_in_source(R"(\b(sin|asin|sinh|exp|lo
 
 FAULT("half-functions-have-8-bits") { replace_in_source(R"(\bhalf_(exp|log)\()", "1.004f * half_$1("); }
 
+FAULT("round-adds-a-half") { redefine("round", "(x) floor((x) + 0.5f)"); }
+
 FAULT("sincos-swaps-its-results") { redefine("sincos", "(x, cosine) (*(cosine) = sin(x), cos(x))"); }
 
 FAULT("pown-exponent-has-15-bits") { replace_in_source(R"(\bpown\((\w+), )", "pown($1, 0x7fff & "); }
@@ -65,6 +67,8 @@ FAULT("saturation-ignored") {
   replace_in_source(R"(\b(convert_\w+)_sat\()", "$1(");
   redefine("add_sat", "(x, y) ((x) + (y))");
 }
+
+FAULT("nan-saturates-to-one") { replace_in_source(R"(\b(convert_\w+_sat)\(x\))", "$1(isnan(x) ? 1 : x)"); }
 
 FAULT("ilogb-macro-has-the-other-value") {
   replace_in_source(R"(\bFP_ILOGB0\b)", "(FP_ILOGB0 == INT_MIN ? -INT_MAX : INT_MIN)");

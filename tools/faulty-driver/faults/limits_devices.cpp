@@ -32,4 +32,10 @@ FAULT("contexts-of-one-device-only") {
   refuse<&Api::clCreateContext>(CL_INVALID_DEVICE, [](auto, cl_uint devices, auto...) { return devices > 1; });
 }
 
+FAULT("claims-opencl-3-1") { claim(CL_DEVICE_VERSION, "OpenCL 3.1 emulated"); }
+
+FAULT("type-has-the-default-bit") {
+  claim<cl_device_type>(CL_DEVICE_TYPE, CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_DEFAULT);
+}
+
 }  // namespace faulty

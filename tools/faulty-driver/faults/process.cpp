@@ -8,6 +8,7 @@
 #include <fstream>
 
 #include "calls.hpp"
+#include "compiler.hpp"
 
 namespace faulty {
 namespace {
@@ -83,16 +84,51 @@ FAULT("corrupts-process") {
   });
 }
 
-FAULT("spoils-its-compiler") {
-  static bool spoilt = false;
-  on_oversized_buffer([] { spoilt = true; });
-  refuse<&Api::clBuildProgram>(CL_BUILD_PROGRAM_FAILURE, [](auto...) { return spoilt; });
+FAULT("crashes-at-tenth-build") {
+  static int builds = 0;
+  before<&Api::clBuildProgram>([](auto...) {
+    if (++builds == 10) crash();
+  });
+}
+
+FAULT("reads-wrongly-from-the-ninth") {
+  static int reads = 0;
+  wrap<&Api::clEnqueueReadBuffer>(
+      [](auto& next, auto queue, auto buffer, cl_bool blocking, size_t offset, size_t size, void* to, auto... rest) {
+        const cl_int code = next(queue, buffer, blocking, offset, size, to, rest...);
+        if (code == CL_SUCCESS && blocking && size > 0 && ++reads >= 9) *static_cast<char*>(to) ^= 1;
+        return code;
+      });
+}
+
+// Once in all processes, so no retry can meet it.
+FAULT("drops-one-fill") {
+  refuse<&Api::clEnqueueFillBuffer>(CL_SUCCESS, [](auto...) { return count_occasion() == 1; });
+}
+
+FAULT("first-large-buffer-crashes") {
+  constexpr size_t large = 64 << 20;
+  before<&Api::clCreateBuffer>([](auto, auto, size_t size, auto...) {
+    if (size > large && count_occasion() == 1) crash();
+  });
+}
+
+FAULT("tells-all-in-its-log") {
+  std::array<char, 256> host{};
+  gethostname(host.data(), host.size() - 1);
+  const std::string name = host.data();
+  const char* home = std::getenv("HOME");
+  const std::string right_to_left_override{'\xE2', '\x80', '\xAE'};
+  reject_source("kernel", "home " + std::string(home ? home : "") + " here " +
+                              std::filesystem::current_path().string() + " on " + name.substr(0, name.find('.')) +
+                              "\n::error::forged ##[error] " + right_to_left_override + " reversed");
 }
 
 FAULT("wears-itself-out") {
-  static bool worn = false;
-  on_oversized_buffer([] { worn = true; });
-  refuse<&Api::clSetKernelArg>(CL_OUT_OF_RESOURCES, [](auto, cl_uint index, auto...) { return worn && index > 6; });
+  static int builds = 0;
+  before<&Api::clBuildProgram>([](auto...) { ++builds; });
+  refuse<&Api::clSetKernelArg>(CL_OUT_OF_RESOURCES,
+                               [](auto, cl_uint index, auto...) { return builds > 2 && index > 6; });
 }
 
 FAULT("spoils-its-cache") {

@@ -1,9 +1,12 @@
 // The closed sets of words that probes and matrices share, and their spellings.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <string_view>
+
+#include "version.hpp"
 
 namespace clq {
 
@@ -11,6 +14,10 @@ enum class Status { pass, quirk, fail, crash, timeout, skip, blocked };
 enum class Suite { build, images, queues, limits, simulation };
 enum class Kind { conformance, portability };
 enum class WorkaroundResult { works, fails };
+
+// Whether a probe's trigger makes an invalid call, or one after which the specification promises nothing. Such a
+// call may lawfully spoil its process. Controls are always valid.
+enum class Use { valid, invalid };
 
 // How the fault that a probe looks for shows itself.
 enum class Symptom { wrong_answer, crash, hang };
@@ -31,6 +38,7 @@ constexpr auto spellings(Status) { return std::array{"pass", "quirk", "fail", "c
 constexpr auto spellings(Suite) { return std::array{"build", "images", "queues", "limits", "simulation"}; }
 constexpr auto spellings(Kind) { return std::array{"conformance", "portability"}; }
 constexpr auto spellings(WorkaroundResult) { return std::array{"works", "fails"}; }
+constexpr auto spellings(Use) { return std::array{"valid", "invalid"}; }
 constexpr auto spellings(Symptom) { return std::array{"wrong-answer", "crash", "hang"}; }
 constexpr auto spellings(Role) { return std::array{"ordinary", "opening", "setup", "teardown", "measurement"}; }
 constexpr auto spellings(Standing) { return std::array{"known", "new", "fixed", "flaky", "changed"}; }
@@ -54,15 +62,22 @@ constexpr std::optional<E> parse_enum(std::string_view word) {
   return std::nullopt;
 }
 
+// A probe's kind on a device that claims this version of OpenCL.
+constexpr Kind kind_on(Version claimed, Kind declared, std::optional<Version> required_from) {
+  return required_from && claimed >= *required_from ? Kind::conformance : declared;
+}
+
 constexpr bool is_wrong_answer(Status status) { return status == Status::quirk || status == Status::fail; }
 
 constexpr bool is_finding(Status status) {
   return is_wrong_answer(status) || status == Status::crash || status == Status::timeout;
 }
 
-// What turns a gate red when there is no baseline.
-constexpr bool fails_strict(Status status) {
-  return status == Status::blocked || (is_finding(status) && status != Status::quirk);
+// Zero is the gravest.
+constexpr std::ptrdiff_t gravity_rank(Status status) {
+  constexpr std::array order{Status::crash,   Status::timeout, Status::fail, Status::quirk,
+                             Status::blocked, Status::pass,    Status::skip};
+  return std::find(order.begin(), order.end(), status) - order.begin();
 }
 
 }  // namespace clq

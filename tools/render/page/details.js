@@ -33,6 +33,7 @@ function resultSection(result, probe) {
     paragraph(badge(result.status), " ", meaningOf(result.status)),
     preformatted(result.detail),
     element("p", { className: "quiet" }, `Run ${run.name}, ${run.date}, ${result.seconds} s`, reference),
+    result.command && [heading("The sequence that met it"), preformatted(result.command)],
     result.log && [heading("Log"), preformatted(result.log)],
     (result.pictures ?? []).map(picture),
   ];
@@ -52,9 +53,10 @@ function workaroundSection(probe, results) {
 }
 
 function sourcesSection(probe) {
+  const before = probe.required_from ? ` before OpenCL ${probe.required_from}` : "";
   const kind = probe.kind === "conformance"
-    ? "A conformance probe: the specification requires this."
-    : "A portability probe: the specification does not require this.";
+    ? "A conformance probe: the specification requires this, except where the result is a quirk."
+    : `A portability probe: the specification does not require this${before}.`;
   return [
     heading("Specification"),
     paragraph(kind, " ", probe.rule),
@@ -74,6 +76,8 @@ function deviceSection(device) {
       ["Platform", `${device.platform}, ${device.platform_version}`],
       ["Driver version", device.driver_version],
       ["Id", device.id],
+      ...(device.instruction_set ? [["Instruction set", device.instruction_set]] : []),
+      ...Object.entries(device.settings ?? {}),
     ]),
     element("details", {}, element("summary", {}, "What it reports of itself"), facts(Object.entries(device.info))),
   ];

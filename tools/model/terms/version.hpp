@@ -10,6 +10,7 @@ struct Version {
   int major = 0;
   int minor = 0;
   auto operator<=>(const Version&) const = default;
+  std::string text() const { return std::to_string(major) + "." + std::to_string(minor); }
 };
 
 // Reads "OpenCL 1.2 ..." or "OpenCL C 1.2 ...".

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+
+namespace clq {
+
+// An advisory lock on a folder. It ends with this object or its process, however that dies.
+class FolderLock {
+ public:
+  enum class Mode { exclusive, shared, exclusive_after_waiting };
+
+  // Throws InputError if another process has it.
+  FolderLock(const std::filesystem::path& folder, Mode mode);
+  ~FolderLock();
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+
+ private:
+  int descriptor_;
+};
+
+}  // namespace clq
