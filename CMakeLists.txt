@@ -3,6 +3,7 @@ project(clquirks VERSION 0.2.0 DESCRIPTION "OpenCL driver-quirk and conformance 
 
 option(CLQUIRKS_TESTS "Build the tests of clquirks' own code" ${PROJECT_IS_TOP_LEVEL})
 option(CLQUIRKS_WERROR "Treat compiler warnings as errors" OFF)
+option(CLQUIRKS_UNITY "Compile the files of a target together, which is several times faster" ON)
 option(CLQUIRKS_SANITIZE "Build with ASan and UBSan" OFF)
 
 include(cmake/Dependencies.cmake)

@@ -12,7 +12,7 @@ set(CLQUIRKS_DATA_DIR ${PROJECT_BINARY_DIR}/share/clquirks)
 
 # The headers of the libraries cost more to compile than the project's own code, so a target's files are compiled
 # together. Names that are local to a file must therefore differ within a folder.
-set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD ${CLQUIRKS_UNITY})
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 # A run's time is spent in drivers, so more optimisation than this only lengthens the build.

@@ -27,4 +27,4 @@ set_target_properties(header-users PROPERTIES UNITY_BUILD OFF)
 
 # Likewise for the fuzzer, which is linked by hand.
 add_library(dump-fuzzer OBJECT fuzz/dump_fuzzer.cpp)
-target_link_libraries(dump-fuzzer PRIVATE clq_clinfo clq_identity clq_support)
+target_link_libraries(dump-fuzzer PRIVATE clq_knowledge)

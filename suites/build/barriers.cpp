@@ -3,25 +3,35 @@
 
 namespace clq {
 
+static Cases<TwoGroupKernel> barrier_kernels() {
+  return kernel_cases({
+      {.name = "in_nested_conditions", .group = 8, .n = 2, .expected_at = [](int id) { return id + 4400; }},
+      {.name = "around_guarded_sum",
+       .group = 8,
+       .n = 3,
+       .expected_at = [](int id) { return id % 4 < 3 && id / 4 < 3 ? 42 : id; }},
+      {.name = "before_break", .group = 8, .n = 3, .expected_at = [](int id) { return id / 8 * 8 + (id + 3) % 8; }},
+      {.name = "between_returns",
+       .group = 8,
+       .n = 1,
+       .expected_at = [](int id) { return id >= 8 || id % 2 ? id : 7 - id; }},
+  });
+}
+
 // PoCL ran the code after conditional barriers three times, and aborted on a sum that crossed barriers under a guard.
 PROBE({.id = "build.barriers-in-control-flow",
        .summary = "Barriers work in nested loops, in branches, in a helper, before a break and between returns",
        .spec = c_spec("synchronization-functions"),
        .rule = "A barrier may stand anywhere, so long as all work-items of the group reach it or none does.",
+       .uses = {"barrier"},
        .reports = {"https://github.com/pocl/pocl/issues/553", "https://github.com/pocl/pocl/issues/893"},
        .needs = {with_groups_of(8)},
        .builds_on = {"build.trivial-kernel"},
-       .workaround = "Build with -cl-opt-disable."}) {
-  const auto check = [&](const std::string& options) {
-    KernelCases kernels{gpu, gpu.build(kernel_file("build/barriers.cl"), options)};
-    kernels.check("in_nested_conditions", 8, 2, [](int id) { return id + 4400; });
-    kernels.check("around_guarded_sum", 8, 3, [](int id) { return id % 4 < 3 && id / 4 < 3 ? 42 : id; });
-    kernels.check("before_break", 8, 3, [](int id) { return id / 8 * 8 + (id + 3) % 8; });
-    kernels.check("between_returns", 8, 1, [](int id) { return id >= 8 || id % 2 ? id : 7 - id; });
-    kernels.cases.expect_all_held();
-  };
-  TRIGGER { check(""); }
-  WORKAROUND { check("-cl-opt-disable"); }
+       .workaround = "Build with -cl-opt-disable."},
+      barrier_kernels()) {
+  const std::string source = kernel_file("build/barriers.cl");
+  TRIGGER { expect_each_kernel(gpu, gpu.build(source), cases); }
+  WORKAROUND { expect_each_kernel(gpu, gpu.build(source, "-cl-opt-disable"), cases); }
 }
 
 // PoCL crashed while working out the regions of this kernel.
@@ -29,6 +39,7 @@ PROBE({.id = "build.swap-loops-between-barriers",
        .summary = "Three compare-and-swap loops with barriers between them build and run",
        .spec = c_spec("atomic-legacy"),
        .rule = "Work-items may take different numbers of turns in a loop that holds no barrier.",
+       .uses = {"barrier", "atomic_cmpxchg"},
        .reports = {"https://github.com/pocl/pocl/issues/1509"},
        .needs = {with_language(1, 1), with_groups_of(10)},
        .builds_on = {"simulation.global-atomics"},
@@ -44,6 +55,7 @@ PROBE(
      .summary = "A loop that work-items leave at different times may hold a barrier in the turns that all of them take",
      .spec = c_spec("synchronization-functions"),
      .rule = "From OpenCL 3.0, all work-items need reach a barrier only in those turns of a loop in which one does.",
+     .uses = {"barrier"},
      .reports = {"https://github.com/pocl/pocl/issues/1167"},
      .needs = {with_opencl(3, 0), with_groups_of(8)},
      .builds_on = {"build.trivial-kernel"},
@@ -68,6 +80,7 @@ PROBE({.id = "build.endless-loop-never-entered",
        .summary = "An endless loop in a branch that is never taken, before a barrier, does no harm",
        .spec = c_spec("synchronization-functions"),
        .rule = "No work-item enters the loop, so all of them reach the barrier.",
+       .uses = {"barrier"},
        .reports = {"https://github.com/pocl/pocl/issues/2112"},
        .needs = {with_language(1, 2), with_groups_of(4)},
        .builds_on = {"build.trivial-kernel"},
@@ -88,23 +101,29 @@ PROBE({.id = "build.butterfly-across-barrier",
        .summary = "Two private doubles keep their values through a butterfly before and after a barrier",
        .spec = c_spec("synchronization-functions"),
        .rule = "A barrier leaves private variables as they are, and fma of small whole numbers is exact.",
+       .uses = {"barrier", "fma"},
        .reports = {"https://github.com/intel/llvm/issues/23220"},
        .needs = {with_doubles, with_groups_of(64)},
        .builds_on = {"build.trivial-kernel"},
        .workaround = "Compute the product once, then add and subtract it."}) {
   const auto check = [&](const std::string& options) {
     const cl::Kernel kernel = gpu.kernel(kernel_file("build/butterfly.cl"), options);
-    skip_unless(gpu.group_limit(kernel) >= 64, "the kernel has no work-groups of 64 items");
-    std::vector<cl_double> given(192);
+    constexpr size_t items = 64;
+    skip_unless(gpu.group_limit(kernel) >= items, text("the kernel has no work-groups of ", items, " items"));
+    std::vector<cl_double> given(3 * items);
     for (size_t i = 0; i < given.size(); ++i) given[i] = double(i % 61 + 1);
     auto expected = given;
-    for (size_t step = 0; step < 128; ++step) {
-      const size_t i = step % 64;
-      const double sum = expected[i], product = expected[128 + i] * expected[64 + i];
-      expected[i] = sum + product;
-      expected[64 + i] = sum - product;
+    for (size_t i = 0; i < items; ++i) {
+      double& upper = expected[i];
+      double& lower = expected[items + i];
+      const double twiddle = expected[2 * items + i];
+      for (int butterfly = 0; butterfly < 2; ++butterfly) {
+        const double product = twiddle * lower;
+        lower = upper - product;
+        upper += product;
+      }
     }
-    expect_values("data", gpu.run(kernel, given, 64, 64), expected);
+    expect_values("data", gpu.run(kernel, given, items, items), expected);
   };
   TRIGGER { check(""); }
   WORKAROUND { check("-D ONE_PRODUCT"); }

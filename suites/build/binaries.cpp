@@ -11,9 +11,10 @@ namespace clq {
 static Build load_binary(const Gpu& gpu, const std::string& binary) {
   const size_t size = binary.size();
   const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
-  cl_int status = 1, code = CL_SUCCESS;
+  cl_int status = 1;  // Neither success nor an error.
+  cl_int code = CL_SUCCESS;
   const cl::Program program(clCreateProgramWithBinary(gpu.context(), 1, &gpu.device(), &size, &bytes, &status, &code));
-  if (code == CL_SUCCESS) expect_success("binary_status", status);
+  if (code == CL_SUCCESS) expect_answer("binary_status", error_name(status), error_name(CL_SUCCESS));
   return {program, code};
 }
 
@@ -32,8 +33,10 @@ struct MemoryCeiling {
     getrlimit(RLIMIT_DATA, &before);
     std::ifstream sizes("/proc/self/statm");
     rlim_t pages = 0;
-    for (int field = 0; field < 6; ++field) sizes >> pages;
-    const rlimit lower{std::min(before.rlim_cur, pages * getpagesize() + (rlim_t{1} << 31)), before.rlim_max};
+    constexpr int data_field = 6;
+    for (int field = 1; field <= data_field; ++field) sizes >> pages;
+    constexpr rlim_t headroom = rlim_t{1} << 31;
+    const rlimit lower{std::min(before.rlim_cur, pages * getpagesize() + headroom), before.rlim_max};
     setrlimit(RLIMIT_DATA, &lower);
   }
   ~MemoryCeiling() { setrlimit(RLIMIT_DATA, &before); }
@@ -66,6 +69,7 @@ PROBE({.id = "build.binary-round-trip",
        .summary = "A program's binary loads after the program is gone, and its kernels work",
        .spec = api_spec("clCreateProgramWithBinary"),
        .rule = "The binary of a built program can be stored, and loaded later to make the same program.",
+       .uses = {"clCreateProgramWithBinary", "CL_PROGRAM_BINARIES"},
        .reports = {"https://github.com/pocl/pocl/issues/491"},
        .builds_on = {"build.trivial-kernel"},
        .workaround = "Keep no binaries, and build from source each time."}) {
@@ -88,24 +92,24 @@ PROBE({.id = "build.object-and-library-binaries",
        .summary = "The binaries of a compiled object and of a library load, keep their type, and link",
        .spec = api_spec("clCreateProgramWithBinary"),
        .rule = "A binary may be an executable, a compiled object or a library.",
+       .uses = {"clCreateProgramWithBinary", "clLinkProgram", "CL_PROGRAM_BINARY_TYPE"},
        .needs = {with_linker},
        .builds_on = {"build.compile-and-link", "build.binary-round-trip"},
        .workaround = "Store only the binary of the linked program."}) {
   TRIGGER {
-    const cl::Program caller = compiled(gpu, caller_source), helper = compiled(gpu, helper_source);
+    const cl::Program caller = compiled(gpu, caller_source);
+    const cl::Program helper = compiled(gpu, helper_source);
     const auto links_again = [&](const cl::Program& original, cl_program_binary_type type) {
       const cl::Program loaded = reloaded(gpu, binary_of(original));
       expect_turns(gpu, linked(gpu, {caller, loaded}), 41, 42);
       expect_binary_type(gpu, loaded, type);
     };
-    Cases cases;
-    cases.check("an object", [&] { links_again(helper, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT); });
-    cases.check("a library", [&] {
+    cases.check<"object">([&] { links_again(helper, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT); });
+    cases.check<"library">([&] {
       const Build library = try_link(gpu, {helper}, "-create-library");
-      skip_unless(library.code == CL_SUCCESS, "no library");
+      skip_unless(library.code == CL_SUCCESS, "the driver makes no library");
       links_again(library.program, CL_PROGRAM_BINARY_TYPE_LIBRARY);
     });
-    cases.expect_all_held();
   }
   WORKAROUND {
     const std::string binary = binary_of(linked(gpu, {compiled(gpu, caller_source), compiled(gpu, helper_source)}));
@@ -120,6 +124,7 @@ PROBE({.id = "build.foreign-binary-refused",
        .summary = "Bytes that are no binary of this driver give CL_INVALID_BINARY",
        .spec = api_spec("clCreateProgramWithBinary"),
        .rule = "A binary that is not valid for the device is an error of the load or of the build.",
+       .uses = {"clCreateProgramWithBinary"},
        .reports = {"https://github.com/intel/compute-runtime/issues/125"},
        .builds_on = {"build.binary-round-trip"},
        .symptom = Symptom::crash,
@@ -139,6 +144,7 @@ PROBE({.id = "build.truncated-binary-refused",
        .summary = "The driver's own binary, cut in half, gives CL_INVALID_BINARY",
        .spec = api_spec("clCreateProgramWithBinary"),
        .rule = "The length passed is truthful, and nothing exempts a damaged binary from CL_INVALID_BINARY.",
+       .uses = {"clCreateProgramWithBinary"},
        .builds_on = {"build.binary-round-trip"},
        .symptom = Symptom::crash,
        .workaround = "Store a checksum with each binary, and build from source if it differs."}) {

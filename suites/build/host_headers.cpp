@@ -94,13 +94,14 @@ std::string expanded_constants(Version version, Headers headers) {
 }
 
 void expect_host_constants(Version version, Headers headers) {
-  std::istringstream words(expanded_constants(version, headers));
+  std::istringstream expanded(expanded_constants(version, headers));
   std::string missing;
-  for (std::string word; words >> word;) {
+  for (std::string word; expanded >> word;) {
     if (word.starts_with("CL_")) missing += " " + word;
   }
-  expect(missing.empty(), text("the constants of OpenCL ", version.major, ".", version.minor, " in the host's headers"),
-         "that the headers, and not the driver, lack" + missing);
+  expect_accepted(missing.empty(),
+                  text("the constants of OpenCL ", version.major, ".", version.minor, " in the host's headers"),
+                  "that the headers, and not the driver, lack" + missing);
 }
 
 }  // namespace
@@ -112,6 +113,7 @@ PROBE({.id = "build.host-headers-1-1",
        .summary = "The headers that this suite was built with define the constants of OpenCL 1.1",
        .spec = api_spec("changes_to_opencl"),
        .rule = "Headers may be older than the driver. A finding is about the headers, and not about the driver.",
+       .uses = {"CL_INVALID_PROPERTY", "CL_DEVICE_HOST_UNIFIED_MEMORY", "CL_DEVICE_OPENCL_C_VERSION"},
        .reports = {"viennacl-support list, \"my recent viennacl troubles\", 2010",
                    "Ready project list, \"work group size errors\", 2012"},
        .workaround = "Include clquirks_cl_compat.h."}) {
@@ -126,6 +128,7 @@ PROBE({.id = "build.host-headers-1-2",
        .summary = "The headers that this suite was built with define the constants of OpenCL 1.2",
        .spec = api_spec("changes_to_opencl"),
        .rule = "Headers may be older than the driver. A finding is about the headers, and not about the driver.",
+       .uses = {"CL_LINK_PROGRAM_FAILURE", "CL_DEVICE_PARTITION_PROPERTIES"},
        .workaround = "Include clquirks_cl_compat.h."}) {
   CONTROL { expect_host_constants({1, 0}, Headers::alone); }
   TRIGGER { expect_host_constants({1, 2}, Headers::alone); }
@@ -138,6 +141,7 @@ PROBE({.id = "build.host-headers-2-0",
        .summary = "The headers that this suite was built with define the constants of OpenCL 2.0",
        .spec = api_spec("changes_to_opencl"),
        .rule = "Headers may be older than the driver. A finding is about the headers, and not about the driver.",
+       .uses = {"CL_DEVICE_SVM_CAPABILITIES", "CL_INVALID_PIPE_SIZE"},
        .workaround = "Include clquirks_cl_compat.h."}) {
   CONTROL { expect_host_constants({1, 0}, Headers::alone); }
   TRIGGER { expect_host_constants({2, 0}, Headers::alone); }
@@ -150,6 +154,7 @@ PROBE({.id = "build.host-headers-2-1",
        .summary = "The headers that this suite was built with define the constants of OpenCL 2.1",
        .spec = api_spec("changes_to_opencl"),
        .rule = "Headers may be older than the driver. A finding is about the headers, and not about the driver.",
+       .uses = {"CL_DEVICE_IL_VERSION", "CL_DEVICE_MAX_NUM_SUB_GROUPS"},
        .workaround = "Include clquirks_cl_compat.h."}) {
   CONTROL { expect_host_constants({1, 0}, Headers::alone); }
   TRIGGER { expect_host_constants({2, 1}, Headers::alone); }
@@ -162,6 +167,7 @@ PROBE({.id = "build.host-headers-2-2",
        .summary = "The headers that this suite was built with define the constants of OpenCL 2.2",
        .spec = api_spec("changes_to_opencl"),
        .rule = "Headers may be older than the driver. A finding is about the headers, and not about the driver.",
+       .uses = {"CL_INVALID_SPEC_ID", "CL_MAX_SIZE_RESTRICTION_EXCEEDED"},
        .workaround = "Include clquirks_cl_compat.h."}) {
   CONTROL { expect_host_constants({1, 0}, Headers::alone); }
   TRIGGER { expect_host_constants({2, 2}, Headers::alone); }
@@ -174,6 +180,7 @@ PROBE({.id = "build.host-headers-3-0",
        .summary = "The headers that this suite was built with define the constants of OpenCL 3.0",
        .spec = api_spec("changes_to_opencl"),
        .rule = "Headers may be older than the driver. A finding is about the headers, and not about the driver.",
+       .uses = {"CL_DEVICE_OPENCL_C_FEATURES", "CL_DEVICE_OPENCL_C_ALL_VERSIONS", "CL_DEVICE_NUMERIC_VERSION"},
        .workaround = "Include clquirks_cl_compat.h."}) {
   CONTROL { expect_host_constants({1, 0}, Headers::alone); }
   TRIGGER { expect_host_constants({3, 0}, Headers::alone); }

@@ -17,7 +17,7 @@ static std::string samples_image(const std::string& declaration) {
 
 static void expect_diagnostic(const Build& built) {
   expect_build_failure(built);
-  expect(!built.log.empty(), "a diagnostic in the log", "an empty log");
+  expect_truthful(!built.log.empty(), "a diagnostic in the log", "an empty log");
 }
 
 static bool is_ptx(const std::string& binary) {
@@ -27,23 +27,25 @@ static bool is_ptx(const std::string& binary) {
 static void expect_ptx_entry(const std::string& ptx, const std::string& name, size_t parameters) {
   const size_t npos = std::string::npos;
   const size_t start = std::min(ptx.find(".entry " + name + "("), ptx.find(".entry " + name + " ("));
-  expect(start != npos, "a PTX entry named " + name, "none", ptx);
+  expect_truthful(start != npos, "a PTX entry named " + name, "none", ptx);
   const std::string entry = ptx.substr(start, ptx.find(".entry ", start + 1) - start);
   const size_t list_end = entry.find(')');
   size_t found = 0;
   for (size_t at = entry.find(".param"); at < list_end; at = entry.find(".param", at + 1)) ++found;
-  expect(found == parameters, text(parameters, " parameters in the entry of ", name), text(found), entry);
+  expect_truthful(found == parameters, text(parameters, " parameters in the entry of ", name), text(found), entry);
   const size_t last_instruction = std::min(entry.find("ret;", list_end), entry.find("exit;", list_end));
-  expect(last_instruction != npos && entry.find('{') < last_instruction, "a body in the entry of " + name, "none",
-         entry);
+  expect_truthful(last_instruction != npos && entry.find('{') < last_instruction, "a body in the entry of " + name,
+                  "none", entry);
 }
 
 // NVIDIA's sm_11 compiler took `__global image2d_t` without a word, and the build ended in CL_INVALID_BINARY.
 PROBE({.id = "build.global-image-diagnosed",
        .kind = Kind::portability,
+       .use = Use::invalid,
        .summary = "An argument declared __global image2d_t gets a diagnostic",
        .spec = c_spec("restrictions"),
        .rule = "An image takes no address space, but neither a diagnostic nor a failed build is promised.",
+       .uses = {"image2d_t"},
        .reports = {empty_entry_thread},
        .needs = {with_images},
        .builds_on = {"build.failure-leaves-log"},
@@ -60,9 +62,11 @@ PROBE({.id = "build.global-image-diagnosed",
 // here.
 PROBE({.id = "build.write-to-unqualified-image-diagnosed",
        .kind = Kind::portability,
+       .use = Use::invalid,
        .summary = "A write to an image with no access qualifier gets a diagnostic, not an invalid binary",
        .spec = c_spec("access-qualifiers"),
        .rule = "Such an image is read-only and the source is invalid, but the form of the refusal is left open.",
+       .uses = {"image2d_t", "write_imagef"},
        .reports = {empty_entry_thread},
        .needs = {with_images},
        .builds_on = {"build.failure-leaves-log"},
@@ -74,9 +78,11 @@ PROBE({.id = "build.write-to-unqualified-image-diagnosed",
 // CL_PROGRAM_BINARIES showed what the sm_11 compiler had made: an entry with a lone comma for parameters, and no body.
 PROBE({.id = "build.ptx-entries-well-formed",
        .kind = Kind::portability,
+       .use = Use::invalid,
        .summary = "Where the binary is PTX, each kernel has an entry with its parameters and a body",
        .spec = api_spec("CL_PROGRAM_BINARIES"),
        .rule = "The form of a binary is the driver's own affair.",
+       .uses = {"clGetProgramInfo", "CL_PROGRAM_BINARIES"},
        .reports = {empty_entry_thread},
        .builds_on = {"build.trivial-kernel"},
        .workaround = "Give every image an access qualifier."}) {
@@ -90,24 +96,24 @@ PROBE({.id = "build.ptx-entries-well-formed",
   };
   TRIGGER {
     skip_unless(is_ptx(binary_of(gpu.build(increment_source))), "the driver's binaries are not PTX");
-    Cases cases;
-    cases.check("a valid program", check_valid_program);
-    cases.check("a write to an unqualified image", [&] {
-      skip_unless(images, "no images");
+    cases.check<"source=valid", Use::valid>(check_valid_program);
+    cases.check<"source=write-to-unqualified-image">([&] {
+      with_images(gpu);
       const Build built = gpu.try_build(paints_image(""));
       skip_unless(built.code != CL_BUILD_PROGRAM_FAILURE, "refused before any PTX was made");
       expect_ptx_entry(binary_of(built.program), "paint", 2);
     });
-    cases.expect_all_held();
   }
   WORKAROUND { check_valid_program(); }
 }
 
 // NVIDIA 260.x was said to crash on this, a claim that was later withdrawn.
 PROBE({.id = "build.undeclared-sampler-diagnosed",
+       .use = Use::invalid,
        .summary = "A sampler that was never declared gives a failed build, not a crash",
        .spec = api_spec("clBuildProgram"),
        .rule = "A build that fails returns CL_BUILD_PROGRAM_FAILURE.",
+       .uses = {"sampler_t", "read_imagef"},
        .reports = {image_crash_thread},
        .needs = {with_images},
        .builds_on = {"build.invalid-source-fails"},
@@ -118,9 +124,11 @@ PROBE({.id = "build.undeclared-sampler-diagnosed",
 // NVIDIA 260.x was said to build a sampler whose declaration had no type, as C89 would an int.
 PROBE({.id = "build.untyped-sampler-diagnosed",
        .kind = Kind::portability,
+       .use = Use::invalid,
        .summary = "A sampler declared with no type gets a diagnostic",
        .spec = c_spec("samplers"),
        .rule = "A sampler is declared as sampler_t, but a compiler may go on after warning of a missing type.",
+       .uses = {"sampler_t", "read_imagef"},
        .reports = {image_crash_thread},
        .needs = {with_images},
        .builds_on = {"build.failure-leaves-log"}}) {
@@ -128,8 +136,8 @@ PROBE({.id = "build.untyped-sampler-diagnosed",
     const Build built = gpu.try_build(
         samples_image("__constant nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;\n"));
     const bool warned = built.log.find("warning") != std::string::npos;
-    expect(built.code == CL_BUILD_PROGRAM_FAILURE || (built.code == CL_SUCCESS && warned), "an error or a warning",
-           error_name(built.code) + " and no warning", built.log);
+    expect_truthful(built.code == CL_BUILD_PROGRAM_FAILURE || (built.code == CL_SUCCESS && warned),
+                    "an error or a warning", error_name(built.code) + " and no warning", built.log);
   }
 }
 

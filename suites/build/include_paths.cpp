@@ -26,6 +26,7 @@ PROBE({.id = "build.include-directories",
        .summary = "-I adds folders in which headers are found, whatever options their names resemble",
        .spec = api_spec("preprocessor-options"),
        .rule = "Each -I adds its directory to those searched for headers.",
+       .uses = {"clBuildProgram", "include"},
        .reports = {"https://github.com/pocl/pocl/issues/51"},
        .builds_on = {"build.trivial-kernel"},
        .workaround = "Paste the header's text into the source."}) {
@@ -41,19 +42,17 @@ PROBE({.id = "build.quoted-include-path",
        .summary = "-I takes a folder in double quotes, also with a space in its name or none after the option",
        .spec = api_spec("preprocessor-options"),
        .rule = "The directory may be enclosed in double quotes. Spaces in it, or none after -I, are not mentioned.",
+       .uses = {"clBuildProgram", "include"},
        .reports = {"https://github.com/pocl/pocl/issues/962", "https://github.com/pocl/pocl/issues/1406"},
        .builds_on = {"build.include-directories"},
        .workaround = "Pass, without quotes, a link to the folder from a path that has no spaces."}) {
   const std::string plain = folder_with_header(plain_folder() / "headers", 42);
   const std::string spaced = folder_with_header(plain_folder() / "my headers", 42);
   TRIGGER {
-    Cases promised;
-    promised.check("quoted", [&] { gpu.build(includes_value, "-I \"" + plain + "\""); });
-    promised.expect_all_held();
-    Cases cases;
-    cases.check("a space in the name", [&] { gpu.build(includes_value, "-I \"" + spaced + "\""); });
-    cases.check("joined to -I", [&] { gpu.build(includes_value, "-I\"" + plain + "\""); });
-    not_required([&] { cases.expect_all_held(); });
+    const auto builds_with = [&](const std::string& options) { gpu.build(includes_value, options); };
+    cases.check<"quoted">([&] { builds_with("-I \"" + plain + "\""); });
+    cases.check<"quoted;space-in-name">([&] { not_required([&] { builds_with("-I \"" + spaced + "\""); }); });
+    cases.check<"quoted;joined-to-option">([&] { not_required([&] { builds_with("-I\"" + plain + "\""); }); });
   }
   WORKAROUND {
     const auto link = plain_folder() / "link";
@@ -69,6 +68,7 @@ PROBE({.id = "build.include-from-working-directory",
        .summary = "A header in the working directory is found without -I",
        .spec = api_spec("preprocessor-options"),
        .rule = "No directory is promised to be searched unless -I names it.",
+       .uses = {"clBuildProgram", "include"},
        .builds_on = {"build.include-directories"},
        .workaround = "Pass the working directory's full path with -I."}) {
   const std::string folder = folder_with_header(plain_folder(), 42);
@@ -89,12 +89,13 @@ PROBE({.id = "build.changed-header-is-read",
        .summary = "A build after a header has changed uses the new header",
        .spec = api_spec("preprocessor-options"),
        .rule = "The preprocessor runs on the source at each build; no cache may change the result.",
+       .uses = {"clBuildProgram", "include"},
        .reports = {"https://github.com/openwall/john/issues/5546"},
        .builds_on = {"build.include-directories"},
        .workaround = "Put a hash of the headers into a comment in the source."}) {
   const auto folder = plain_folder();
   const auto sees = [&](int value, const std::string& comment) {
-    const std::string source = comment + "#include \"value.h\"\nkernel void k(global int* out) { *out = VALUE; }";
+    const std::string source = comment + "#include \"value.h\"\n" + stores_value;
     expect_turns(gpu, gpu.build(source, "-I " + folder_with_header(folder, value)), 0, value);
   };
   TRIGGER {

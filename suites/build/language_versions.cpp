@@ -13,14 +13,16 @@ PROBE({.id = "build.device-version-below-platform",
        .summary = "The device supports the OpenCL version that its platform names",
        .spec = api_spec("versioning"),
        .rule = "A platform may hold devices of an older version than its own.",
+       .uses = {"CL_PLATFORM_VERSION", "CL_DEVICE_VERSION"},
        .reports = {fractal_binary_thread},
        .builds_on = {"build.trivial-kernel"},
        .workaround = "Choose calls and -cl-std by the device's versions, never by the platform's."}) {
   TRIGGER {
     const cl::Platform platform(gpu.info<cl_platform_id>(CL_DEVICE_PLATFORM));
     const Version named = parse_version(platform.getInfo<CL_PLATFORM_VERSION>());
-    expect(gpu.version() >= named, text("a device of OpenCL ", named.major, ".", named.minor, " like its platform"),
-           gpu.info<std::string>(CL_DEVICE_VERSION));
+    expect_truthful(gpu.version() >= named,
+                    text("a device of OpenCL ", named.major, ".", named.minor, " like its platform"),
+                    gpu.info<std::string>(CL_DEVICE_VERSION));
   }
   WORKAROUND {
     const auto claimed = claimed_languages(gpu);
@@ -34,6 +36,7 @@ PROBE({.id = "build.default-language-is-1x",
        .summary = "With no -cl-std, source is compiled as the newest OpenCL C 1.x",
        .spec = api_spec("opencl-c-version"),
        .rule = "Without the option the highest OpenCL C 1.x of the device is used, and __OPENCL_C_VERSION__ says so.",
+       .uses = {"clBuildProgram", "__OPENCL_C_VERSION__"},
        .reports = {"https://github.com/openwall/john/issues/5464"},
        .needs = {with_language(1, 2)},
        .builds_on = {"build.trivial-kernel"},
@@ -54,17 +57,17 @@ PROBE({.id = "build.each-claimed-language",
        .summary = "Each OpenCL C version that the device claims can be chosen with -cl-std",
        .spec = api_spec("opencl-c-version"),
        .rule = "-cl-std selects any supported version, and from 1.2 on __OPENCL_C_VERSION__ reflects the choice.",
+       .uses = {"clBuildProgram", "__OPENCL_C_VERSION__"},
        .needs = {with_language(1, 1)},
-       .builds_on = {"build.trivial-kernel"}}) {
+       .builds_on = {"build.trivial-kernel"}},
+      every_language()) {
   TRIGGER {
-    Cases cases;
-    for (const Version version : claimed_languages(gpu)) {
-      cases.check(language_option(version), [&] {
-        const std::string name = version < Version{1, 2} ? "CL_VERSION_1_1" : "__OPENCL_C_VERSION__";
-        expect_macro(name, macros_of(gpu, {name}, true, language_option(version)).at(name), macro_number(version));
-      });
-    }
-    cases.expect_all_held();
+    cases.each([&](Version version) {
+      skip_unless_claimed(gpu, version);
+      const std::string name = version < Version{1, 2} ? "CL_VERSION_1_1" : "__OPENCL_C_VERSION__";
+      const auto found = macros_of(gpu, {name}, MacroQuestion::value, language_option(version));
+      expect_macro(name, found.at(name), macro_number(version));
+    });
   }
 }
 
@@ -74,21 +77,18 @@ PROBE({.id = "build.unclaimed-language-refused",
        .summary = "-cl-std with a version that the device does not claim fails",
        .spec = api_spec("opencl-c-version"),
        .rule = "A build for an OpenCL C version that the device does not support fails.",
+       .uses = {"clBuildProgram"},
        .needs = {with_opencl(1, 1)},
        .builds_on = {"build.trivial-kernel"},
-       .workaround = "Choose -cl-std from the device's queries instead of trying versions until one builds."}) {
+       .workaround = "Choose -cl-std from the device's queries instead of trying versions until one builds."},
+      language_cases({{1, 2}, {2, 0}, {3, 0}})) {
   const auto claimed = claimed_languages(gpu);
   TRIGGER {
-    Cases cases;
-    for (const Version version : {Version{1, 2}, Version{2, 0}, Version{3, 0}}) {
-      // The specification of an older device does not know the newer values.
-      if (claimed.contains(version) || version <= language_version(gpu) || version > gpu.version()) continue;
-      cases.check(language_option(version), [&] {
-        const cl_int code = gpu.try_build(increment_source, language_option(version)).code;
-        expect(code != CL_SUCCESS, "the build to fail", "CL_SUCCESS");
-      });
-    }
-    cases.expect_all_held();
+    cases.each([&](Version version) {
+      skip_unless(!claimed.contains(version) && version > language_version(gpu), "the device claims this version");
+      skip_unless(version <= gpu.version(), "the device's version of OpenCL does not know this value");
+      expect_not_built(gpu.try_build(increment_source, language_option(version)));
+    });
   }
   WORKAROUND {
     expect_turns(gpu, gpu.build(increment_source, claimed.empty() ? "" : language_option(*claimed.rbegin())), 41, 42);
@@ -100,22 +100,34 @@ PROBE({.id = "build.built-ins-in-each-language",
        .summary = "Each claimed OpenCL C version declares the built-in functions that belong to it",
        .spec = c_spec("built-in-functions"),
        .rule = "A version's built-ins are there whenever it is chosen, those for images on any device with images.",
+       .uses = {"clBuildProgram", "read_imagef", "write_imagef", "get_image_width", "popcount", "ctz",
+                "work_group_barrier"},
        .needs = {with_language(1, 1)},
        .builds_on = {"build.each-claimed-language"},
-       .workaround = "Leave -cl-std out."}) {
+       .workaround = "Leave -cl-std out."},
+      every_language()) {
   const auto builds = [&](Version version, const std::string& option) {
     const std::string images = gpu.info<cl_bool>(CL_DEVICE_IMAGE_SUPPORT) ? " -D IMAGES" : "";
     gpu.build(kernel_file("build/built_ins_by_version.cl"),
               text(option, " -D VERSION=", macro_number(version), images));
   };
   TRIGGER {
-    Cases cases;
-    for (const Version version : claimed_languages(gpu)) {
-      cases.check(language_option(version), [&] { builds(version, language_option(version)); });
-    }
-    cases.expect_all_held();
+    cases.each([&](Version version) {
+      skip_unless_claimed(gpu, version);
+      builds(version, language_option(version));
+    });
   }
   WORKAROUND { builds(std::min(language_version(gpu), Version{1, 2}), ""); }
+}
+
+// Those that optional_features.cl uses.
+static Cases<std::string> compiled_features() {
+  return words({"__opencl_c_3d_image_writes", "__opencl_c_atomic_order_acq_rel", "__opencl_c_atomic_order_seq_cst",
+                "__opencl_c_atomic_scope_device", "__opencl_c_atomic_scope_all_devices", "__opencl_c_fp64",
+                "__opencl_c_generic_address_space", "__opencl_c_images", "__opencl_c_int64",
+                "__opencl_c_integer_dot_product_input_4x8bit", "__opencl_c_integer_dot_product_input_4x8bit_packed",
+                "__opencl_c_pipes", "__opencl_c_program_scope_global_variables", "__opencl_c_read_write_images",
+                "__opencl_c_subgroups", "__opencl_c_work_group_collective_functions"});
 }
 
 // FluidX3D undefines the macros of a feature that Intel's driver reported and did not have.
@@ -123,24 +135,20 @@ PROBE({.id = "build.listed-features-compile",
        .summary = "Each optional feature of OpenCL C 3.0 that the device lists can be compiled",
        .spec = c_spec("features"),
        .rule = "CL_DEVICE_OPENCL_C_FEATURES lists the features that the compiler supports.",
+       .uses = {"CL_DEVICE_OPENCL_C_FEATURES", "clBuildProgram"},
        .needs = {with_language_3},
-       .builds_on = {"build.each-claimed-language"}}) {
+       .builds_on = {"build.each-claimed-language"}},
+      compiled_features()) {
   TRIGGER {
-    const std::string source = kernel_file("build/optional_features.cl");
-    std::vector<std::string> listed;
-    std::string all = "-cl-std=CL3.0";
-    for (const auto& feature : claimed_language_features(gpu)) {
-      if (source.find("TRY" + feature + "\n") == std::string::npos) continue;
-      listed.push_back(feature);
-      all += " -D TRY" + feature;
+    const auto listed = claimed_language_features(gpu);
+    std::string definitions;
+    for (const auto& feature : cases.chosen()) {
+      if (listed.contains(feature.param)) definitions += " -D TRY" + feature.param;
     }
-    skip_unless(!listed.empty(), "the device lists no optional feature");
-    if (gpu.try_build(source, all).code == CL_SUCCESS) return;
-    Cases cases;
-    for (const auto& feature : listed)
-      cases.check(feature, [&] { gpu.build(source, "-cl-std=CL3.0 -D TRY" + feature); });
-    cases.expect_all_held();
-    gpu.build(source, all);
+    if (!definitions.empty()) gpu.build(kernel_file("build/optional_features.cl"), "-cl-std=CL3.0" + definitions);
+    cases.each([&](const std::string& feature) {
+      skip_unless(listed.contains(feature), "the device does not list the feature");
+    });
   }
 }
 
@@ -149,6 +157,7 @@ PROBE({.id = "build.program-scope-variable",
        .summary = "A program-scope variable starts with its initial value and keeps what a launch stores",
        .spec = c_spec("global-or-global"),
        .rule = "A variable in the global address space lives as long as its program, and all its kernels share it.",
+       .uses = {"__opencl_c_program_scope_global_variables", "global"},
        .needs = {with_opencl(2, 0)},
        .builds_on = {"build.each-claimed-language"},
        .workaround = "Keep the state in a buffer."}) {

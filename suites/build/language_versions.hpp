@@ -27,6 +27,19 @@ inline std::set<Version> claimed_languages(const Gpu& gpu) {
   return claimed;
 }
 
+inline Cases<Version> language_cases(const std::vector<Version>& versions) {
+  Cases<Version> cases;
+  for (const Version version : versions) cases.push_back({"std=CL" + version.text(), version});
+  return cases;
+}
+
+// All that -cl-std can name.
+inline Cases<Version> every_language() { return language_cases({{1, 1}, {1, 2}, {2, 0}, {3, 0}, {3, 1}}); }
+
+inline void skip_unless_claimed(const Gpu& gpu, Version language) {
+  skip_unless(claimed_languages(gpu).contains(language), "the device lacks OpenCL C " + language.text());
+}
+
 inline std::set<std::string> claimed_language_features(const Gpu& gpu) {
   std::set<std::string> names;
   for (const auto& listed : gpu.info<std::vector<cl_name_version>>(CL_DEVICE_OPENCL_C_FEATURES)) {
@@ -35,8 +48,6 @@ inline std::set<std::string> claimed_language_features(const Gpu& gpu) {
   return names;
 }
 
-inline void with_language_3(const Gpu& gpu) {
-  skip_unless(claimed_languages(gpu).contains({3, 0}), "the device lacks OpenCL C 3.0");
-}
+inline void with_language_3(const Gpu& gpu) { skip_unless_claimed(gpu, {3, 0}); }
 
 }  // namespace clq

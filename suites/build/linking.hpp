@@ -19,7 +19,7 @@ inline void with_linker(const Gpu& gpu) {
 inline cl::Program expect_step(const Gpu& gpu, const std::string& call, cl_int code, const cl::Program& program) {
   std::string log;
   if (code != CL_SUCCESS && program()) code_of([&] { program.getBuildInfo(gpu.device, CL_PROGRAM_BUILD_LOG, &log); });
-  expect(code == CL_SUCCESS, "CL_SUCCESS from " + call, error_name(code), log);
+  expect_accepted(code == CL_SUCCESS, "CL_SUCCESS from " + call, error_name(code), log);
   return program;
 }
 
@@ -44,7 +44,7 @@ inline cl::Program linked(const Gpu& gpu, const std::vector<cl::Program>& inputs
 }
 
 inline void expect_binary_type(const Gpu& gpu, const cl::Program& program, cl_program_binary_type expected) {
-  expect_equal("CL_PROGRAM_BINARY_TYPE", program.getBuildInfo<CL_PROGRAM_BINARY_TYPE>(gpu.device), expected);
+  expect_answer("CL_PROGRAM_BINARY_TYPE", program.getBuildInfo<CL_PROGRAM_BINARY_TYPE>(gpu.device), expected);
 }
 
 }  // namespace clq

@@ -8,29 +8,33 @@ static cl_int after_several_exits(cl_int id) {
   return 1000 + (id % 3 == 1 ? id % 4 : id + 10 * (4 - id / 4));
 }
 
+static Cases<TwoGroupKernel> loop_kernels() {
+  return kernel_cases({
+      {.name = "arithmetic_series", .group = 4, .n = 10, .expected_at = [](int id) { return 55 * id; }},
+      {.name = "conditional_bounds", .group = 5, .n = 100, .expected_at = [](int id) { return 100 + id; }},
+      {.name = "negated_id_guard", .group = 16, .n = 3, .expected_at = [](int id) { return id < 8 ? 100 + id : id; }},
+      {.name = "heap_walk", .group = 4, .n = 7, .expected_at = [](int id) { return 100 * (id + 1) + id + 3; }},
+      {.name = "several_exits", .group = 8, .n = 4, .expected_at = after_several_exits},
+  });
+}
+
 // Intel's CPU runtime dropped stores under such guards and bounds, and crashed on the heap walk. Oclgrind could not
 // run the formula that its own optimiser made of the series.
 PROBE({.id = "build.loops-and-guards",
        .summary = "Loops with conditional bounds, several exits or a closed form, and guards on negated ids, work",
        .spec = c_spec("the-opencl-c-programming-language"),
        .rule = "Statements mean what they do in C99, however the compiler arranges the work-items.",
+       .uses = {"for", "if", "switch", "goto"},
        .reports = {"https://github.com/intel/llvm/issues/7877", "https://github.com/intel/llvm/issues/2038",
                    "https://github.com/intel/compute-runtime/issues/774",
                    "https://github.com/jrprice/Oclgrind/issues/204"},
        .needs = {with_groups_of(16)},
        .builds_on = {"build.trivial-kernel"},
-       .workaround = "Build with -cl-opt-disable."}) {
-  const auto check = [&](const std::string& options) {
-    KernelCases kernels{gpu, gpu.build(kernel_file("build/loops.cl"), options)};
-    kernels.check("arithmetic_series", 4, 10, [](int id) { return 55 * id; });
-    kernels.check("conditional_bounds", 5, 100, [](int id) { return 100 + id; });
-    kernels.check("negated_id_guard", 16, 3, [](int id) { return id < 8 ? 100 + id : id; });
-    kernels.check("heap_walk", 4, 7, [](int id) { return 100 * (id + 1) + id + 3; });
-    kernels.check("several_exits", 8, 4, after_several_exits);
-    kernels.cases.expect_all_held();
-  };
-  TRIGGER { check(""); }
-  WORKAROUND { check("-cl-opt-disable"); }
+       .workaround = "Build with -cl-opt-disable."},
+      loop_kernels()) {
+  const std::string source = kernel_file("build/loops.cl");
+  TRIGGER { expect_each_kernel(gpu, gpu.build(source), cases); }
+  WORKAROUND { expect_each_kernel(gpu, gpu.build(source, "-cl-opt-disable"), cases); }
 }
 
 // Mesa's llvmpipe guards against endless shaders by leaving every loop after 65,535 turns, and reports success.
@@ -38,9 +42,12 @@ PROBE({.id = "build.long-loop",
        .summary = "A loop of 100,000 turns runs to its end",
        .spec = c_spec("the-opencl-c-programming-language"),
        .rule = "Loops have no limit on their turns, and a kernel that is cut short must end with an error.",
+       .uses = {"for", "while"},
        .reports = {"https://github.com/ggml-org/llama.cpp/pull/13813"},
        .builds_on = {"build.trivial-kernel"},
        .workaround = "Spread the turns over several launches of at most 20,000 each."}) {
+  constexpr cl_uint all_turns = 100'000;
+  constexpr cl_uint most_counted = 2 * all_turns;
   const auto in_launches_of = [&](cl_uint turns) {
     const cl::Kernel kernel = gpu.kernel(R"(
       kernel void k(global uint* state, uint turns) {
@@ -49,12 +56,13 @@ PROBE({.id = "build.long-loop",
         *state = mixed;
       })");
     std::vector<cl_uint> state{1};
-    for (cl_uint done = 0; done < 100'000; done += turns) state = gpu.run(kernel, state, 1, cl::NullRange, turns);
+    for (cl_uint done = 0; done < all_turns; done += turns) state = gpu.run(kernel, state, 1, cl::NullRange, turns);
     cl_uint taken = 0;
-    for (cl_uint mixed = 1; mixed != state[0] && taken <= 200'000; mixed = mixed * 1664525U + 1) ++taken;
-    expect(taken == 100'000, "the result of 100000 turns", taken > 200'000 ? "another" : text("that of ", taken));
+    for (cl_uint mixed = 1; mixed != state[0] && taken <= most_counted; mixed = mixed * 1664525U + 1) ++taken;
+    expect(taken == all_turns, text("the result of ", all_turns, " turns"),
+           taken > most_counted ? "another" : text("that of ", taken));
   };
-  TRIGGER { in_launches_of(100'000); }
+  TRIGGER { in_launches_of(all_turns); }
   WORKAROUND { in_launches_of(20'000); }
 }
 
@@ -63,6 +71,7 @@ PROBE({.id = "build.restrict-in-helper",
        .summary = "A helper with restrict pointers can be called",
        .spec = c_spec("restrictions"),
        .rule = "restrict is supported as in C99.",
+       .uses = {"restrict"},
        .reports = {"https://github.com/jrprice/Oclgrind/issues/223"},
        .builds_on = {"build.trivial-kernel"},
        .workaround = "Leave restrict out."}) {
@@ -81,6 +90,7 @@ PROBE({.id = "build.minimum-of-argument-and-local-size",
        .summary = "The minimum of a scalar argument and the local size builds and is right",
        .spec = c_spec("integer-functions"),
        .rule = "min takes any two integers of one type.",
+       .uses = {"min", "get_local_size"},
        .reports = {"https://github.com/qualcomm/GenieX/pull/1284"},
        .builds_on = {"build.trivial-kernel"},
        .workaround = "Pass the local size through a volatile variable."}) {
@@ -98,6 +108,7 @@ PROBE({.id = "build.struct-assignment",
        .summary = "Structs can be assigned between address spaces, kept in arrays, passed and returned",
        .spec = c_spec("operators-assignment"),
        .rule = "Assigning a struct copies every member, as in C99.",
+       .uses = {"struct"},
        .reports = {"https://github.com/OP-DSL/OPS/issues/9", "https://github.com/pocl/pocl/issues/195"},
        .needs = {with_groups_of(4)},
        .builds_on = {"build.trivial-kernel"},
@@ -115,6 +126,7 @@ PROBE({.id = "build.byte-stores-into-words",
        .summary = "Bytes stored through a cast pointer change the words of a private array",
        .spec = c_spec("aliasing-rules"),
        .rule = "A pointer to a character type may alias any object, and bytes are addressable from OpenCL 1.1.",
+       .uses = {"uchar"},
        .needs = {with_language(1, 1)},
        .builds_on = {"build.trivial-kernel"},
        .workaround = "Change the byte by reading, masking and writing its whole word."}) {
@@ -137,6 +149,7 @@ PROBE({.id = "build.constant-tables",
        .summary = "Tables in constant memory, of the program and of an argument, are read at computed indices",
        .spec = c_spec("constant-or-constant"),
        .rule = "Constant memory is read like any other, through any pointer to it.",
+       .uses = {"constant", "__constant"},
        .builds_on = {"build.trivial-kernel"},
        .workaround = "Pass tables as global const buffers."}) {
   const auto looks_up = [&](const std::string& head, const auto&... tables) {

@@ -1,6 +1,7 @@
 // Steps that many probes of the compiler share.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,7 @@
 namespace clq {
 
 inline const std::string increment_source = "kernel void k(global int* out) { *out += 1; }";
+inline const std::string stores_value = "kernel void k(global int* out) { *out = VALUE; }";
 inline const std::string broken_source = "kernel void k(global int* out) { *out = never_declared; }";
 
 // Runs the program's kernel `k` once, on one int.
@@ -17,37 +19,56 @@ inline void expect_turns(const Gpu& gpu, const cl::Program& program, cl_int from
 }
 
 inline cl::Program expect_built(const Build& built) {
-  expect(built.code == CL_SUCCESS, "CL_SUCCESS from clBuildProgram", error_name(built.code), built.log);
+  expect_accepted(built.code == CL_SUCCESS, "CL_SUCCESS from clBuildProgram", error_name(built.code), built.log);
   return built.program;
 }
 
 inline void expect_build_failure(const Build& built) {
-  expect(built.code == CL_BUILD_PROGRAM_FAILURE, "CL_BUILD_PROGRAM_FAILURE from clBuildProgram", error_name(built.code),
-         built.log);
+  expect_truthful(built.code == CL_BUILD_PROGRAM_FAILURE, "CL_BUILD_PROGRAM_FAILURE from clBuildProgram",
+                  error_name(built.code), built.log);
 }
 
-// Tries all the options in one build, and halves the list only where that fails.
-inline void check_options(Cases& cases, const std::vector<std::string>& options,
-                          const std::function<void(const std::string&)>& works_with) {
-  std::string all;
-  for (const auto& option : options) all += (all.empty() ? "" : " ") + option;
-  if (options.size() == 1) return cases.check(all, [&] { works_with(all); });
-  Cases together;
-  together.check(all, [&] { works_with(all); });
-  if (together.failed.empty()) {
-    cases.tried += options.size();
-    return;
+// Where any error will do.
+inline void expect_not_built(const Build& built) {
+  expect_truthful(built.code != CL_SUCCESS, "the build to fail", "CL_SUCCESS");
+}
+
+inline void expect_build_status(const Gpu& gpu, const cl::Program& program, cl_build_status expected) {
+  expect_answer("the status", program.getBuildInfo<CL_PROGRAM_BUILD_STATUS>(gpu.device), expected);
+}
+
+struct StandardOption {
+  std::string spelling;
+  Version since{1, 0};
+  std::optional<Version> withdrawn_in;
+
+  bool applies_to(const Gpu& gpu) const {
+    return gpu.version() >= since && (!withdrawn_in || gpu.version() < *withdrawn_in);
   }
-  const size_t failed_before = cases.failed.size();
-  const auto middle = options.begin() + std::ssize(options) / 2;
-  check_options(cases, {options.begin(), middle}, works_with);
-  check_options(cases, {middle, options.end()}, works_with);
-  if (cases.failed.size() == failed_before) cases.check(all, [&] { throw together.first; });
+};
+
+inline Cases<StandardOption> option_cases(const std::vector<StandardOption>& options) {
+  Cases<StandardOption> cases;
+  for (const StandardOption& option : options) cases.push_back({"option=" + option.spelling, option});
+  return cases;
 }
 
-inline void check_code(Cases& cases, const std::string& name, const std::vector<cl_int>& allowed,
-                       const std::function<cl_int()>& call) {
-  cases.check(name, [&] { expect_code("the call", call(), allowed); });
+// One build answers for all the chosen options.
+inline void expect_options_work(const Gpu& gpu, const CaseTable<StandardOption>& cases,
+                                const std::function<void(const std::string&)>& works_with) {
+  std::string joined;
+  for (const auto& one : cases.chosen()) {
+    if (one.param.applies_to(gpu)) joined += (joined.empty() ? "" : " ") + one.param.spelling;
+  }
+  if (!joined.empty()) works_with(joined);
+  cases.each([&](const StandardOption& option) {
+    skip_unless(option.applies_to(gpu), "the device's version of OpenCL has no such option");
+  });
+}
+
+inline void expect_compiled_group_size(const Gpu& gpu, const cl::Kernel& kernel, const std::string& expected) {
+  const auto sizes = kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(gpu.device);
+  expect_answer("CL_KERNEL_COMPILE_WORK_GROUP_SIZE", text(sizes[0], ", ", sizes[1], ", ", sizes[2]), expected);
 }
 
 inline std::string binary_of(const cl::Program& program) {

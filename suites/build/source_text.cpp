@@ -21,13 +21,15 @@ PROBE({.id = "build.large-kernel",
        .summary = "A kernel of 1,200 statements builds and runs",
        .spec = api_spec("clBuildProgram"),
        .rule = "Valid source builds, unless the driver says that it lacks the resources.",
+       .uses = {"clBuildProgram"},
        .reports = {fractal_binary_thread},
        .builds_on = {"build.trivial-kernel"},
        .workaround = "Split the work over several smaller programs, and run them in turn."}) {
+  constexpr cl_uint rounds = 1200;
   const auto run_in_pieces = [&](cl_uint piece) {
     std::vector<cl_uint> state{1};
     cl_uint expected = 1;
-    for (cl_uint round = 0; round < 1200; ++round) {
+    for (cl_uint round = 0; round < rounds; ++round) {
       expected = (expected ^ (expected >> 15)) * round_constant(round) + round;
       if (round % piece != 0) continue;
       const Build built = gpu.try_build(unrolled_rounds(round, round + piece));
@@ -36,8 +38,8 @@ PROBE({.id = "build.large-kernel",
     }
     expect_values("state", state, {expected});
   };
-  TRIGGER { run_in_pieces(1200); }
-  WORKAROUND { run_in_pieces(400); }
+  TRIGGER { run_in_pieces(rounds); }
+  WORKAROUND { run_in_pieces(rounds / 3); }
 }
 
 // The order `void __kernel` was suspected of an invalid binary on NVIDIA's sm_11 compiler, wrongly.
@@ -45,6 +47,7 @@ PROBE({.id = "build.void-before-kernel",
        .summary = "A kernel declared `void __kernel` builds and runs",
        .spec = c_spec("kernel-or-kernel"),
        .rule = "__kernel qualifies a function, and C99 takes the specifiers of a declaration in any order.",
+       .uses = {"__kernel"},
        .reports = {empty_entry_thread},
        .builds_on = {"build.trivial-kernel"},
        .workaround = "Write `__kernel void`."}) {
@@ -58,6 +61,7 @@ PROBE({.id = "build.double-literal-without-doubles",
        .summary = "A literal with no f suffix is taken as a float on a device without doubles",
        .spec = c_spec("double-precision-support"),
        .rule = "A compiler without doubles may turn such a literal into a float, and need not.",
+       .uses = {"clBuildProgram"},
        .reports = {empty_entry_thread},
        .builds_on = {"build.trivial-kernel"},
        .workaround = "Give every floating-point literal the suffix f."}) {
@@ -74,6 +78,7 @@ PROBE({.id = "build.source-in-pieces",
        .summary = "Source given as several strings, with and without lengths, is joined exactly",
        .spec = api_spec("clCreateProgramWithSource"),
        .rule = "Each string has its given length, or runs to its null where the length is zero.",
+       .uses = {"clCreateProgramWithSource"},
        .builds_on = {"build.trivial-kernel"},
        .workaround = "Join the pieces into one string that ends in a null."}) {
   TRIGGER {
@@ -93,6 +98,7 @@ PROBE({.id = "build.source-as-editors-save-it",
        .summary = "Source with a byte-order mark, CRLF line ends and UTF-8 in a comment builds",
        .spec = api_spec("clCreateProgramWithSource"),
        .rule = "C99 leaves to the compiler how the bytes of a file become characters and lines.",
+       .uses = {"clCreateProgramWithSource"},
        .builds_on = {"build.trivial-kernel"},
        .workaround = "Remove carriage returns and every byte above 127 before the build."}) {
   std::string source =
@@ -110,12 +116,13 @@ PROBE({.id = "build.kernel-without-parameters",
        .summary = "A kernel with no parameters builds and can be launched",
        .spec = c_spec("restrictions"),
        .rule = "A function whose list of parameters is empty takes no arguments, and a kernel needs none.",
+       .uses = {"kernel", "__kernel"},
        .reports = {"https://github.com/lachesis/scallion/pull/19"},
        .builds_on = {"build.trivial-kernel"},
        .workaround = "Add a parameter that the kernel does not use."}) {
   const auto completes = [&](const std::string& parameters, const auto&... arguments) {
     const cl::Kernel kernel = gpu.kernel("kernel void k(" + parameters + ") {}");
-    expect_equal("CL_KERNEL_NUM_ARGS", kernel.getInfo<CL_KERNEL_NUM_ARGS>(), sizeof...(arguments));
+    expect_answer("CL_KERNEL_NUM_ARGS", kernel.getInfo<CL_KERNEL_NUM_ARGS>(), sizeof...(arguments));
     gpu.launch(kernel, 1, cl::NullRange, arguments...);
     expect_success("clFinish", clFinish(gpu.queue()));
   };

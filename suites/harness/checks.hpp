@@ -1,14 +1,15 @@
-// The checks of a probe. The first that does not hold ends the part that it is in; `Cases` goes on instead.
+// The checks of a probe. The first that does not hold ends the case or the part that it is in. Each kind of check knows
+// what its failure does to a valid program, which is the finding's impact.
 #pragma once
 
 #include <algorithm>
 #include <functional>
-#include <stdexcept>
 #include <string>
 #include <type_traits>
 #include <vector>
 
 #include "bindings.hpp"
+#include "enums.hpp"
 #include "error_names.hpp"
 #include "services.hpp"
 #include "text_of.hpp"
@@ -16,9 +17,13 @@
 namespace clq {
 
 struct Mismatch {
-  std::string detail;
+  Impact impact = Impact::wrong_result;
+  std::string expected;
+  std::string observed;
   std::string log;
   bool required = true;  // By the specification, if the probe's rule is.
+
+  std::string detail() const { return "expected " + expected + ", observed " + observed; }
 };
 
 struct Skip {
@@ -29,8 +34,31 @@ inline void skip_unless(bool applies, const std::string& reason) {
   if (!applies) throw Skip{reason};
 }
 
+// For what a program computes, stores or is made to do.
 inline void expect(bool holds, const std::string& expected, const std::string& observed, const std::string& log = "") {
-  if (!holds) throw Mismatch{"expected " + expected + ", observed " + observed, log};
+  if (!holds) throw Mismatch{Impact::wrong_result, expected, observed, log};
+}
+
+// For something without which a program would wait for ever.
+inline void expect_progress(bool holds, const std::string& expected, const std::string& observed) {
+  if (!holds) throw Mismatch{Impact::crash, expected, observed};
+}
+
+// For whether something valid is let through.
+inline void expect_accepted(bool holds, const std::string& expected, const std::string& observed,
+                            const std::string& log = "") {
+  if (!holds) throw Mismatch{Impact::refusal, expected, observed, log};
+}
+
+// For what a query, an event, a log or a predefined macro says.
+inline void expect_truthful(bool holds, const std::string& expected, const std::string& observed,
+                            const std::string& log = "") {
+  if (!holds) throw Mismatch{Impact::misreport, expected, observed, log};
+}
+
+// For what few programs would notice: the sign of a zero, an error just past its bound, a core that spins.
+inline void expect_nicety(bool holds, const std::string& expected, const std::string& observed) {
+  if (!holds) throw Mismatch{Impact::minor, expected, observed};
 }
 
 template <class T>
@@ -38,31 +66,43 @@ void expect_equal(const std::string& what, const T& observed, const std::type_id
   if (!(observed == expected)) expect(false, text(what, " to be ", expected), text(observed));
 }
 
+// As `expect_equal`, for the answer to a query.
+template <class T>
+void expect_answer(const std::string& what, const T& observed, const std::type_identity_t<T>& expected) {
+  if (!(observed == expected)) expect_truthful(false, text(what, " to be ", expected), text(observed));
+}
+
 // Names the first element that differs, and counts the others.
 template <class T>
 void expect_values(const std::string& what, const std::vector<T>& observed, const std::vector<T>& expected) {
   expect_equal("the size of " + what, observed.size(), expected.size());
-  size_t wrong = 0, first = 0;
-  for (size_t i = expected.size(); i-- > 0;) {
-    if (!(observed[i] == expected[i])) first = i, ++wrong;
+  std::vector<size_t> wrong;
+  for (size_t i = 0; i < expected.size(); ++i) {
+    if (!(observed[i] == expected[i])) wrong.push_back(i);
   }
-  if (wrong == 0) return;
+  if (wrong.empty()) return;
+  const size_t first = wrong.front();
   expect(false, text(what, "[", first, "] to be ", expected[first]),
-         text(observed[first], " (", wrong, " of ", expected.size(), " differ)"));
+         text(observed[first], " (", wrong.size(), " of ", expected.size(), " differ)"));
 }
 
 // When several errors' conditions hold, a driver may return any of them: list them all.
 inline void expect_code(const std::string& what, cl_int observed, const std::vector<cl_int>& allowed) {
+  const auto allows = [&](cl_int code) { return std::find(allowed.begin(), allowed.end(), code) != allowed.end(); };
+  if (allows(observed)) return;
   std::string names;
   for (const cl_int code : allowed) names += (names.empty() ? "" : " or ") + error_name(code);
-  expect(std::count(allowed.begin(), allowed.end(), observed) > 0, names + " from " + what, error_name(observed));
+  throw Mismatch{allows(CL_SUCCESS) ? Impact::refusal : Impact::misreport, names + " from " + what,
+                 error_name(observed)};
 }
 
 inline void expect_success(const std::string& what, cl_int observed) { expect_code(what, observed, {CL_SUCCESS}); }
 
-// The error code with which some calls of the C++ bindings end.
-inline cl_int code_of(const std::function<void()>& calls) {
+// The error code with which some calls end: the one that they return, or that the C++ bindings throw.
+template <class Calls>
+cl_int code_of(const Calls& calls) {
   try {
+    if constexpr (std::is_same_v<decltype(calls()), cl_int>) return calls();
     calls();
   } catch (const cl::Error& error) {
     return error.err();
@@ -79,7 +119,7 @@ inline void expect_no_error(const std::function<void()>& calls) {
   }
 }
 
-// For the part of a conformance probe that the specification leaves open: a mismatch there is a `quirk`. It comes last,
+// For what a conformance probe asks beyond the specification: a mismatch there is a `quirk`. It comes last in its case,
 // so that it cannot hide a `fail`.
 inline void not_required(const std::function<void()>& checks) {
   try {
@@ -94,36 +134,5 @@ inline void required_if(bool is_duty, const std::function<void()>& checks) {
   if (is_duty) return checks();
   not_required(checks);
 }
-
-// One question asked of many cases. Ends in `expect_all_held`, which names the cases that failed.
-struct Cases {
-  std::vector<std::string> failed;
-  Mismatch first;
-  size_t tried = 0;
-
-  // A case that skips is not counted.
-  void check(const std::string& name, const std::function<void()>& body) {
-    begin_case(name);
-    try {
-      expect_no_error(body);
-    } catch (const Skip&) {
-      --tried;
-    } catch (const Mismatch& mismatch) {
-      if (failed.empty()) first = mismatch;
-      failed.push_back(name);
-    }
-    ++tried;
-    begin_case("");
-  }
-
-  void expect_all_held() const {
-    skip_unless(tried > 0, "none of the cases applies to the device");
-    if (failed.empty()) return;
-    std::string names;
-    for (const auto& name : failed) names += (names.empty() ? "" : ", ") + name;
-    throw Mismatch{text(failed[0], ": ", first.detail, "; ", failed.size(), " of ", tried, " cases failed: ", names),
-                   first.log};
-  }
-};
 
 }  // namespace clq

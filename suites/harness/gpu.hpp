@@ -54,7 +54,7 @@ struct Gpu {
 
   cl::Program build(const std::string& source, const std::string& options = "") const {
     const Build built = try_build(source, options);
-    expect(built.code == CL_SUCCESS, "CL_SUCCESS from clBuildProgram", error_name(built.code), built.log);
+    expect_accepted(built.code == CL_SUCCESS, "CL_SUCCESS from clBuildProgram", error_name(built.code), built.log);
     return built.program;
   }
 
@@ -98,5 +98,13 @@ struct Gpu {
     return read<T>(in_out);
   }
 };
+
+// For an invalid call. What a driver took in spite of that runs to its end first, so that a crash falls on this case.
+template <class Calls>
+void expect_refused(const Gpu& gpu, const std::vector<cl_int>& allowed, const Calls& calls) {
+  const cl_int code = code_of(calls);
+  gpu.queue.finish();
+  expect_code("the call", code, allowed);
+}
 
 }  // namespace clq

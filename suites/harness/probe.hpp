@@ -1,11 +1,13 @@
 // Declares a probe. docs/writing-a-probe.md explains the fields.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "enums.hpp"
+#include "named_cases.hpp"
 #include "needs.hpp"
 #include "parts.hpp"
 
@@ -18,7 +20,8 @@ struct Declaration {
   std::optional<Version> required_from;  // The version of OpenCL that made a portability probe's rule a duty.
   std::string summary;
   std::string spec;
-  std::string rule;  // In our own words, what the specification requires or leaves open.
+  std::string rule;               // In our own words, what the specification requires or leaves open.
+  std::vector<std::string> uses;  // The calls and built-ins that it is about.
   std::vector<std::string> reports;
   std::vector<Need> needs;
   std::vector<std::string> builds_on;  // Probes that serve as shared controls, and own the fault if they fail.
@@ -30,9 +33,34 @@ struct Declaration {
   Role role = Role::ordinary;
 };
 
-using ProbeBody = void (*)(Gpu& gpu, Part part);
+using ProbeBody = std::function<void(Gpu& gpu, Part part)>;
 
-bool declare_probe(Declaration declaration, ProbeBody body);
+// `cases` is asked only once main has started.
+bool declare_probe(Declaration declaration, std::function<Cases<NoParam>()> cases, ProbeBody body);
+
+template <class Row>
+struct Described {
+  using Param = Row;
+  Declaration declaration;
+  Cases<Param> table;
+};
+
+template <class Param = NoParam>
+Described<Param> describe(Declaration declaration, Cases<Param> table = {}) {
+  return {std::move(declaration), std::move(table)};
+}
+
+template <class Probe, class Param>
+bool declare_probe(const Described<Param>& probe, void (*body)(Gpu&, Part, const ProbeCases<Probe, Param>&)) {
+  const auto cases = [&probe] {
+    Cases<NoParam> all = named_cases<Probe>();
+    std::sort(all.begin(), all.end(), [](const auto& a, const auto& b) { return a.id < b.id; });
+    for (const auto& row : probe.table) all.push_back({row.id, {}, row.use, row.thorough_only});
+    return all;
+  };
+  return declare_probe(probe.declaration, cases,
+                       [&probe, body](Gpu& gpu, Part part) { body(gpu, part, {{probe.table}}); });
+}
 
 inline std::string api_spec(const std::string& anchor) {
   return "https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html#" + anchor;
@@ -45,8 +73,18 @@ inline std::string c_spec(const std::string& anchor) {
 }  // namespace clq
 
 #define CLQ_PASTE(a, b) a##b
-#define CLQ_PROBE(number, ...)                                                                            \
-  static void CLQ_PASTE(probe_, number)(Gpu&, Part);                                                      \
-  static const bool CLQ_PASTE(declared_, number) = declare_probe(__VA_ARGS__, CLQ_PASTE(probe_, number)); \
-  static void CLQ_PASTE(probe_, number)([[maybe_unused]] Gpu & gpu, [[maybe_unused]] Part part)
+#define CLQ_PROBE(number, ...)                                                                                    \
+  namespace {                                                                                                     \
+  struct CLQ_PASTE(Probe, number);                                                                                \
+  const auto CLQ_PASTE(described_, number) = describe(__VA_ARGS__);                                               \
+  using CLQ_PASTE(CasesOf,                                                                                        \
+                  number) = ProbeCases<CLQ_PASTE(Probe, number), decltype(CLQ_PASTE(described_, number))::Param>; \
+  }                                                                                                               \
+  static void CLQ_PASTE(probe_, number)(Gpu&, Part, const CLQ_PASTE(CasesOf, number)&);                           \
+  static const bool CLQ_PASTE(declared_, number) =                                                                \
+      declare_probe(CLQ_PASTE(described_, number), CLQ_PASTE(probe_, number));                                    \
+  static void CLQ_PASTE(probe_, number)([[maybe_unused]] Gpu & gpu, [[maybe_unused]] Part part,                   \
+                                        [[maybe_unused]] const CLQ_PASTE(CasesOf, number) & cases)
+
+// PROBE(declaration) { body }, or PROBE(declaration, table of cases) { body }.
 #define PROBE(...) CLQ_PROBE(__COUNTER__, __VA_ARGS__)

@@ -15,8 +15,15 @@ std::string kernel_file(const std::string& path);
 // Adds a remark to the cell, whatever its status: a size that was chosen, say.
 void note(const std::string& remark);
 
-// Names the case being tried, so that a crash or a hang can name it too.
-void begin_case(const std::string& name);
+// Whether this case of the probe is to run now.
+bool is_chosen(const std::string& id);
+
+// Runs a case, if it is chosen. In the trigger its result is reported and the probe goes on; in any other part a
+// mismatch ends the part. A skip leaves only that case out.
+void run_case(const std::string& id, const std::function<void()>& body);
+
+// Whether what is too costly for every run is wanted: under --thorough, or for cases that --case names.
+bool is_thorough();
 
 // `rgb` holds three bytes a pixel, row by row.
 void attach_picture(const std::string& name, int width, int height, const std::vector<unsigned char>& rgb);

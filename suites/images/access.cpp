@@ -36,6 +36,7 @@ PROBE({.id = "images.kernel-write",
        .summary = "A kernel writes every pixel of a 2D image",
        .spec = c_spec("built-in-image-write-functions"),
        .rule = "write_imagef stores a colour at the given place, unchanged if the channels are floats.",
+       .uses = {"write_imagef"},
        .needs = {with_images},
        .builds_on = {"images.sampled-read"}}) {
   TRIGGER { expect_kernel_writes(gpu, numbered_image(gpu, small_2d, CL_MEM_WRITE_ONLY)); }
@@ -46,14 +47,13 @@ PROBE({.id = "images.access-qualifiers",
        .summary = "A kernel reads one image and writes another, with the qualifiers spelled either way",
        .spec = c_spec("access-qualifiers"),
        .rule = "__read_only and __write_only say how a kernel uses an image, and may be written without underscores.",
+       .uses = {"__read_only", "__write_only", "read_only", "write_only"},
        .reports = {"NVIDIA developer forum, \"OpenCL build error\" (NVIDIA bug 774964)"},
        .needs = {with_images},
        .builds_on = {"images.kernel-write"}}) {
   TRIGGER {
-    Cases cases;
-    cases.check("with underscores", [&] { expect_raised_copy(gpu, "__read_only", "__write_only"); });
-    cases.check("without underscores", [&] { expect_raised_copy(gpu, "read_only", "write_only"); });
-    cases.expect_all_held();
+    cases.check<"underscores=with">([&] { expect_raised_copy(gpu, "__read_only", "__write_only"); });
+    cases.check<"underscores=without">([&] { expect_raised_copy(gpu, "read_only", "write_only"); });
   }
 }
 
@@ -62,6 +62,7 @@ PROBE({.id = "images.default-access-qualifier",
        .summary = "An image with no access qualifier can be read",
        .spec = c_spec("access-qualifiers"),
        .rule = "An image without a qualifier is read-only.",
+       .uses = {"image2d_t"},
        .reports = {"NVIDIA developer forum, \"OpenCL build error\" (NVIDIA bug 774964)"},
        .needs = {with_images},
        .builds_on = {"images.access-qualifiers"},
@@ -75,6 +76,7 @@ PROBE({.id = "images.read-write-image",
        .summary = "A kernel updates a read_write image twice, with an image fence between",
        .spec = c_spec("reading-and-writing-to-the-same-image-in-a-kernel"),
        .rule = "After atomic_work_item_fence with CLK_IMAGE_MEM_FENCE, a work-item reads what it wrote.",
+       .uses = {"__read_write", "read_write", "atomic_work_item_fence"},
        .needs = {with_images, with_read_write_images},
        .builds_on = {"images.access-qualifiers"},
        .workaround = "Read one image and write to another."}) {
@@ -95,14 +97,16 @@ PROBE(
      .summary = "A buffer is refused for an image parameter",
      .spec = api_spec("clSetKernelArg"),
      .rule = "The wrong kind of memory object is CL_INVALID_MEM_OBJECT; older revisions fit CL_INVALID_ARG_VALUE too.",
+     .uses = {"clSetKernelArg"},
      .reports = {"https://github.com/pocl/pocl/pull/2263"},
      .needs = {with_images},
      .builds_on = {"images.sampled-read"}}) {
   const auto kernel = pixel_reader(gpu, small_2d.type);
   CONTROL { expect_success("clSetKernelArg", argument_code(kernel, 1, numbered_image(gpu, small_2d)())); }
   TRIGGER {
-    expect_code("clSetKernelArg", argument_code(kernel, 1, gpu.buffer(numbered_pixels(small_2d.size))()),
-                {CL_INVALID_MEM_OBJECT, CL_INVALID_ARG_VALUE});
+    const cl::Buffer buffer = gpu.buffer(numbered_pixels(small_2d.size));
+    expect_refused(gpu, {CL_INVALID_MEM_OBJECT, CL_INVALID_ARG_VALUE},
+                   [&] { return argument_code(kernel, 1, buffer()); });
   }
 }
 
@@ -113,33 +117,35 @@ PROBE({.id = "images.invalid-image-or-sampler-argument",
        .summary = "An image with the wrong access, a null image or sampler, and a wrong size for either are refused",
        .spec = api_spec("clSetKernelArg"),
        .rule = "Such parameters need a valid object and its handle's size. From 1.2, flags must allow the qualifier.",
+       .uses = {"clSetKernelArg"},
        .needs = {with_images},
        .builds_on = {"images.sampled-read"},
        .symptom = Symptom::crash}) {
   const auto kernel = gpu.kernel(R"(kernel void k(__read_only image2d_t from, __write_only image2d_t to, sampler_t s) {
         write_imagef(to, (int2)(0), read_imagef(from, s, (int2)(0)));
       })");
+  constexpr cl_uint from = 0, to = 1, sampler = 2;
   const auto image = [&](cl_mem_flags access) { return make_image(gpu, small_2d, rgba_floats, access); };
   CONTROL {
-    expect_success("clSetKernelArg", argument_code(kernel, 0, image(CL_MEM_READ_ONLY)()));
-    expect_success("clSetKernelArg", argument_code(kernel, 2, make_sampler(gpu)()));
+    expect_success("clSetKernelArg", argument_code(kernel, from, image(CL_MEM_READ_ONLY)()));
+    expect_success("clSetKernelArg", argument_code(kernel, sampler, make_sampler(gpu)()));
   }
   TRIGGER {
-    Cases cases;
-    const auto refuses = [&](const char* name, cl_uint index, void* handle, size_t size, cl_int code) {
-      cases.check(name, [&] {
-        expect_code("clSetKernelArg", argument_code(kernel, index, handle, size), {code, CL_INVALID_ARG_VALUE});
-      });
+    const auto refuses = [&](cl_int code, cl_uint index, void* handle, size_t size = sizeof(void*)) {
+      expect_refused(gpu, {code, CL_INVALID_ARG_VALUE}, [&] { return argument_code(kernel, index, handle, size); });
     };
-    if (gpu.version() >= Version{1, 2}) {
-      refuses("write-only image to read", 0, image(CL_MEM_WRITE_ONLY)(), sizeof(cl_mem), CL_INVALID_MEM_OBJECT);
-      refuses("read-only image to write", 1, image(CL_MEM_READ_ONLY)(), sizeof(cl_mem), CL_INVALID_MEM_OBJECT);
-    }
-    refuses("image of 2 bytes", 0, image(CL_MEM_READ_ONLY)(), 2, CL_INVALID_ARG_SIZE);
-    refuses("sampler of 2 bytes", 2, make_sampler(gpu)(), 2, CL_INVALID_ARG_SIZE);
-    refuses("null image", 0, nullptr, sizeof(cl_mem), CL_INVALID_MEM_OBJECT);
-    refuses("null sampler", 2, nullptr, sizeof(cl_sampler), CL_INVALID_SAMPLER);
-    cases.expect_all_held();
+    cases.check<"qualifier=read_only;flags=WRITE_ONLY">([&] {
+      with_opencl(1, 2)(gpu);
+      refuses(CL_INVALID_MEM_OBJECT, from, image(CL_MEM_WRITE_ONLY)());
+    });
+    cases.check<"qualifier=write_only;flags=READ_ONLY">([&] {
+      with_opencl(1, 2)(gpu);
+      refuses(CL_INVALID_MEM_OBJECT, to, image(CL_MEM_READ_ONLY)());
+    });
+    cases.check<"image;size=2">([&] { refuses(CL_INVALID_ARG_SIZE, from, image(CL_MEM_READ_ONLY)(), 2); });
+    cases.check<"sampler;size=2">([&] { refuses(CL_INVALID_ARG_SIZE, sampler, make_sampler(gpu)(), 2); });
+    cases.check<"image=null">([&] { refuses(CL_INVALID_MEM_OBJECT, from, nullptr); });
+    cases.check<"sampler=null">([&] { refuses(CL_INVALID_SAMPLER, sampler, nullptr); });
   }
 }
 

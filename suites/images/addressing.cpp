@@ -16,6 +16,46 @@ std::string with_declared_samplers(const std::vector<SamplerModes>& all) {
          "  global float4* point = points + get_global_id(0);\n" + reads + "}";
 }
 
+std::vector<cl_float> plane_points(const SamplerModes& modes) {
+  return in_sampler_units(test_points(small_2d, modes), small_2d, modes);
+}
+
+// What one program reads through each of these samplers, by the sampler's literal.
+std::map<std::string, std::vector<cl_float>> read_with_declared(const Gpu& gpu, const AnyImage& image,
+                                                                const std::vector<SamplerModes>& all) {
+  if (all.empty()) return {};
+  std::vector<cl_float> points;
+  for (const SamplerModes& modes : all) std::ranges::copy(plane_points(modes), std::back_inserter(points));
+  const size_t run = points.size() / all.size();
+  const auto colours = gpu.run(gpu.kernel(with_declared_samplers(all)), points, run / 4, 1, image);
+  std::map<std::string, std::vector<cl_float>> by_sampler;
+  for (size_t i = 0; i < all.size(); ++i) {
+    const auto first = colours.begin() + i * run;
+    by_sampler[sampler_literal(all[i])].assign(first, first + run);
+  }
+  return by_sampler;
+}
+
+struct LayerRead {
+  cl_bool normalized;
+  cl_float layer;
+};
+
+Cases<LayerRead> layer_reads() {
+  Cases<LayerRead> cases;
+  for (const cl_bool normalized : {CL_FALSE, CL_TRUE}) {
+    for (const cl_float layer : {1.0F, 0.75F, 1.25F, 2.75F, -1.0F, 9.0F}) {
+      cases.push_back({text("normalized=", normalized ? "TRUE" : "FALSE", ";layer=", layer), {normalized, layer}});
+    }
+  }
+  return cases;
+}
+
+cl_float nearest_layer(const ImageShape& array, cl_float given) {
+  const size_t layers = array.size[filtered_axes(array.type)];
+  return std::clamp(std::rint(given), 0.0F, layers - 1.0F);
+}
+
 }  // namespace
 
 // PoCL once ignored the clamp in read_imagef, and clvk could not sample a 3D image with unnormalised coordinates. The
@@ -26,10 +66,12 @@ PROBE({.id = "images.nearest-addressing",
            "Nearest sampling picks the right pixel inside and outside each type of image, in every addressing mode",
        .spec = c_spec("addressing-and-filter-modes"),
        .rule = "A coordinate is scaled if it is normalised, rounded down, and clamped, repeated or mirrored.",
+       .uses = {"read_imagef", "CLK_FILTER_NEAREST", "CL_FILTER_NEAREST"},
        .reports = {"https://github.com/pocl/pocl/pull/427", "https://github.com/google/clspv/issues/1202"},
        .needs = {with_images},
-       .builds_on = {"images.sampler-argument"}}) {
-  TRIGGER { expect_sampling_by_type(gpu, CL_FILTER_NEAREST); }
+       .builds_on = {"images.sampler-argument"}},
+      combined(image_type_cases(), sampler_cases({CL_FILTER_NEAREST}))) {
+  TRIGGER { expect_sampling(gpu, cases); }
 }
 
 // The compiler decodes a declared sampler's bits, and the runtime a host sampler's fields: two tables to get wrong.
@@ -37,29 +79,27 @@ PROBE({.id = "images.declared-sampler-modes",
        .summary = "A sampler declared in the program reads as one made on the host does, in every mode",
        .spec = c_spec("samplers"),
        .rule = "The CLK_ constants mean the same coordinates, addressing and filtering as the host's CL_ ones.",
+       .uses = {"sampler_t", "read_imagef"},
        .needs = {with_images, with_full_profile},
-       .builds_on = {"images.sampler-argument"}}) {
+       .builds_on = {"images.sampler-argument"}},
+      sampler_cases({CL_FILTER_NEAREST, CL_FILTER_LINEAR})) {
   TRIGGER {
     const AnyImage image = image_holding(gpu, small_2d, rgba_floats, speckled_pixels(small_2d.size));
     const auto with_argument = point_sampler(gpu, image.type);
-    Cases cases;
+    // A program for each filter stays well within any device's limit on samplers.
+    std::map<std::string, std::vector<cl_float>> declared;
     for (const cl_filter_mode filter : {CL_FILTER_NEAREST, CL_FILTER_LINEAR}) {
-      const auto all = valid_modes(gpu, filter);
-      const auto points_for = [](const auto& modes) {
-        return in_sampler_units(test_points(small_2d, modes), small_2d, modes);
-      };
-      std::vector<cl_float> points;
-      for (const auto& modes : all) std::ranges::copy(points_for(modes), std::back_inserter(points));
-      const size_t run = points.size() / all.size();
-      const auto colours = gpu.run(gpu.kernel(with_declared_samplers(all)), points, run / 4, 1, image);
-      for (size_t i = 0; i < all.size(); ++i) {
-        cases.check(sampler_literal(all[i]), [&] {
-          expect_colours_near("as with a host sampler", {&colours[i * run], &colours[i * run] + run},
-                              colours_at(gpu, with_argument, image, all[i], points_for(all[i])), 0.05F);
-        });
+      std::vector<SamplerModes> samplers;
+      for (const auto& one : cases.chosen()) {
+        if (one.param.filter == filter && has_sampler_modes(gpu, one.param)) samplers.push_back(one.param);
       }
+      declared.merge(read_with_declared(gpu, image, samplers));
     }
-    cases.expect_all_held();
+    cases.each([&](const SamplerModes& modes) {
+      skip_without_sampler_modes(gpu, modes);
+      const auto expected = colours_at(gpu, with_argument, image, modes, plane_points(modes));
+      expect_colours_near("as with a host sampler", declared.at(sampler_literal(modes)), expected, coarse_filter_error);
+    });
   }
 }
 
@@ -68,29 +108,28 @@ PROBE({.id = "images.array-layer-selection",
        .summary = "A read of an image array picks the nearest layer, with normalised coordinates or without",
        .spec = c_spec("selecting-an-image-from-an-image-array"),
        .rule = "The layer is the coordinate rounded to the nearest integer and clamped. It is never normalised.",
+       .uses = {"image1d_array_t", "image2d_array_t", "read_imagef"},
        .needs = {with_images, with_opencl(1, 2)},
        .builds_on = {"images.sampler-argument"},
-       .workaround = "Sample arrays with unnormalised coordinates, and round and clamp the layer first."}) {
-  const auto picks = [&](const std::vector<cl_bool>& normalizations, bool prepared) {
-    for_each_image_type(gpu, [&](const ImageShape& shape) {
-      skip_unless(shape.type == small_1d_array.type || shape.type == small_2d_array.type, "not an array");
-      const size_t axis = filtered_axes(shape.type), layer_pixels = pixels_in(shape.size) / shape.size[axis];
-      const auto kernel = point_sampler(gpu, shape.type);
-      for (const cl_bool normalized : normalizations) {
-        for (const cl_float given : {1.0F, 0.75F, 1.25F, 2.75F, -1.0F, 9.0F}) {
-          const cl_float layer = std::clamp(std::rint(given), 0.0F, shape.size[axis] - 1.0F);
-          std::vector<cl_float> point{0.05F, 0.05F, 0, 0};
-          point[axis] = prepared ? layer : given;
-          const auto colour =
-              colours_at(gpu, kernel, numbered_image(gpu, shape), {normalized, CL_ADDRESS_CLAMP}, point);
-          expect_equal(text("red at layer ", given, normalized ? " with normalised coordinates" : ""), colour[0],
-                       1 + 4 * layer * layer_pixels);
-        }
-      }
-    });
+       .workaround = "Sample arrays with unnormalised coordinates, and round and clamp the layer first."},
+      combined(image_type_cases({small_1d_array, small_2d_array}), layer_reads())) {
+  PointSamplers kernels;
+  const auto picks_nearest = [&](const ImageShape& shape, const LayerRead& read) {
+    skip_without_image_type(gpu, shape.type);
+    const size_t axis = filtered_axes(shape.type);
+    const size_t layer_pixels = pixels_in(shape.size) / shape.size[axis];
+    std::vector<cl_float> point{0.05F, 0.05F, 0, 0};  // In the first pixel, whether it is normalised or not.
+    point[axis] = read.layer;
+    const cl::Kernel& kernel = kernels.suiting(gpu, shape.type);
+    const auto colour = colours_at(gpu, kernel, numbered_image(gpu, shape), {read.normalized, CL_ADDRESS_CLAMP}, point);
+    expect_equal("red", colour[0], 1 + 4 * nearest_layer(shape, read.layer) * layer_pixels);
   };
-  TRIGGER { picks({CL_FALSE, CL_TRUE}, false); }
-  WORKAROUND { picks({CL_FALSE}, true); }
+  TRIGGER { cases.each(picks_nearest); }
+  WORKAROUND {
+    cases.each([&](const ImageShape& shape, const LayerRead& read) {
+      picks_nearest(shape, {CL_FALSE, nearest_layer(shape, read.layer)});
+    });
+  }
 }
 
 }  // namespace clq

@@ -23,9 +23,11 @@ PROBE(
      .summary = "Linear filtering blends the right neighbours, in every image type and addressing mode",
      .spec = c_spec("addressing-and-filter-modes"),
      .rule = "The colour is the weighted mean of the pixels whose centres surround the point, border pixels included.",
+     .uses = {"read_imagef", "CLK_FILTER_LINEAR", "CL_FILTER_LINEAR"},
      .needs = {with_images, with_full_profile},
-     .builds_on = {"images.nearest-addressing"}}) {
-  TRIGGER { expect_sampling_by_type(gpu, CL_FILTER_LINEAR); }
+     .builds_on = {"images.nearest-addressing"}},
+    combined(image_type_cases(), sampler_cases({CL_FILTER_LINEAR}))) {
+  TRIGGER { expect_sampling(gpu, cases); }
 }
 
 // Texture units keep eight bits of a weight, so NVIDIA's error between 0 and 1 reaches 0.002: steps show in a lookup
@@ -35,6 +37,7 @@ PROBE({.id = "images.linear-filter-precision",
        .summary = "Linear filtering between 0 and 1 is right to 0.0001",
        .spec = c_spec("addressing-and-filter-modes"),
        .rule = "The precision of filtering is not defined; a kernel that needs some is advised to interpolate itself.",
+       .uses = {"read_imagef", "CLK_FILTER_LINEAR", "CL_FILTER_LINEAR"},
        .reports = {"NVIDIA developer forum, \"OpenCL build error\" (NVIDIA bug 774964)"},
        .needs = {with_images, with_full_profile},
        .builds_on = {"images.sampler-argument"},
@@ -50,7 +53,7 @@ PROBE({.id = "images.linear-filter-precision",
     const AnyImage image = image_holding(gpu, shape, rgba_floats, pixels);
     return colours_at(gpu, point_sampler(gpu, shape.type), image, linear_to_edge, points);
   };
-  CONTROL { expect_colours_near("within 0.05", filtered(), ramp, 0.05F); }
+  CONTROL { expect_colours_near("within 0.05", filtered(), ramp, coarse_filter_error); }
   TRIGGER { expect_colours_near("within 0.0001", filtered(), ramp, 1e-4F); }
   WORKAROUND { expect_colours_near("within 0.0001", filtered_by_hand(gpu, shape.size, pixels, points), ramp, 1e-4F); }
 }
@@ -63,11 +66,13 @@ PROBE({.id = "images.linear-filter-integer-coordinates",
        .summary = "A linear sampler with integer coordinates returns the pixel at those coordinates",
        .spec = c_spec("built-in-image-read-functions"),
        .rule = "Integer coordinates need nearest filtering; with any other the values are undefined.",
+       .uses = {"read_imagef", "CLK_FILTER_LINEAR", "CL_FILTER_LINEAR"},
        .reports = {"NVIDIA developer forum, \"OpenCL build error\" (NVIDIA bug 774964)"},
        .needs = {with_images},
        .builds_on = {"images.sampler-argument"},
        .workaround = "Keep the pixels in a buffer, and interpolate at pixel centres in the kernel."}) {
-  const std::vector<cl_float> centre{1.5F, 1.5F, 0, 0}, pixel{33, 34, 35, 36};
+  const std::vector<cl_float> centre{1.5F, 1.5F, 0, 0};
+  const std::vector<cl_float> pixel{33, 34, 35, 36};
   const auto read_with = [&](const SamplerModes& modes) {
     const auto kernel = point_sampler(gpu, small_2d.type, "-DINTEGERS");
     return colours_at(gpu, kernel, numbered_image(gpu, small_2d), modes, centre);

@@ -1,4 +1,6 @@
 // How kernels and fills convert between colours and each format's channels.
+#include <map>
+
 #include "format_colours.hpp"
 #include "pixel_kernels.hpp"
 #include "probe.hpp"
@@ -6,50 +8,113 @@
 namespace clq {
 namespace {
 
-// Which built-ins suit a format: those for floats, for signed or for unsigned integers.
-size_t family_of(const Layout& layout) {
-  return is_integer(layout.number) + (layout.number == Number::unsigned_integer);
+// Depth images have a type of their own in kernels.
+Cases<Layout> colour_formats() {
+  Cases<Layout> cases = image_format_cases();
+  std::erase_if(cases, [](const Case<Layout>& one) { return one.param.format.image_channel_order == CL_DEPTH; });
+  return cases;
+}
+
+// RGBA in 8-bit and 16-bit integers, normalised or not.
+Cases<Layout> narrow_rgba_formats() {
+  Cases<Layout> cases = image_format_cases();
+  std::erase_if(cases, [](const Case<Layout>& one) {
+    const Layout& layout = one.param;
+    return layout.format.image_channel_order != CL_RGBA || layout.number == Number::floating || layout.bits[0] > 16;
+  });
+  return cases;
+}
+
+void skip_unless_listed(const Gpu& gpu, cl_mem_flags access, const Layout& layout) {
+  skip_unless(lists_format(gpu, access, small_2d.type, layout.format), "the device does not list the format");
+}
+
+// The built-ins for floats, for signed or for unsigned integers.
+struct BuiltInFamily {
+  cl_channel_type widest;
+  const char* options;
+};
+
+BuiltInFamily family_of(const Layout& layout) {
+  if (layout.number == Number::signed_integer) {
+    return {CL_SIGNED_INT32, "-DCOLOUR=int4 -DREAD=read_imagei -DWRITE=write_imagei"};
+  }
+  if (layout.number == Number::unsigned_integer) {
+    return {CL_UNSIGNED_INT32, "-DCOLOUR=uint4 -DREAD=read_imageui -DWRITE=write_imageui"};
+  }
+  return {CL_FLOAT, ""};
 }
 
 // The pixel kernels for 2D images, each built when a format first needs it.
 struct PixelKernels {
-  std::string file;
-  std::array<cl::Kernel, 3> built;
+  std::string source;
+  std::map<std::string, cl::Kernel> built;
 
   const cl::Kernel& suiting(const Gpu& gpu, const Layout& layout) {
-    skip_unless(layout.channels != "D", "depth images have a type of their own");
-    const size_t i = family_of(layout);
-    const std::array options{"", "-DCOLOUR=int4 -DREAD=read_imagei -DWRITE=write_imagei",
-                             "-DCOLOUR=uint4 -DREAD=read_imageui -DWRITE=write_imageui"};
-    if (!built[i]()) built[i] = gpu.kernel(file, image_type_options(small_2d.type) + " " + options[i]);
-    return built[i];
+    const std::string options = image_type_options(small_2d.type) + " " + family_of(layout).options;
+    if (!built.contains(options)) built.emplace(options, gpu.kernel(source, options));
+    return built.at(options);
   }
 };
 
 // Normalised channels may be two units in the last place off; sRGB and packed ones half a step.
 void expect_read_as(const Layout& layout, const std::vector<cl_uchar>& bytes, const std::vector<cl_uint>& words) {
+  constexpr double two_ulps = 2.4e-7;
+  const bool normalised = layout.number == Number::snorm || layout.number == Number::unorm;
   const auto exact = colours_of(layout, bytes);
-  const auto coarse = colours_of(layout, bytes, layout.srgb || layout.bits[0] % 8 != 0 ? 0.5 : 0);
+  const auto coarse = colours_of(layout, bytes, is_srgb(layout) || is_packed(layout) ? 0.5 : 0);
   for (size_t i = 0; i < exact.size(); ++i) {
-    const double slack = coarse[i] - exact[i] + (layout.number <= Number::unorm ? 2.4e-7 * std::abs(exact[i]) : 0);
+    const double slack = coarse[i] - exact[i] + (normalised ? two_ulps * std::abs(exact[i]) : 0);
     const double observed = component_of(layout.number, words[i]);
     expect(std::abs(observed - exact[i]) <= slack, text("RGBA"[i % 4], " of pixel ", i / 4, " to be ", exact[i]),
            text(observed));
   }
 }
 
+void expect_stored(const Gpu& gpu, const AnyImage& image, const Layout& layout, const std::vector<double>& colours) {
+  expect_values("the stored colours", colours_of(layout, image_contents<cl_uchar>(gpu, image, layout.bytes)), colours);
+}
+
 using Store = std::function<void(const AnyImage&, const Layout&, const std::vector<cl_uchar>&)>;
 
 // `store` is to give an image the colours of these bytes. Each format holds them exactly, so no rounding is in
 // question.
-void expect_stored_in_each_format(const Gpu& gpu, const Store& store) {
-  for_each_format(gpu, CL_MEM_WRITE_ONLY, small_2d.type, [&](const cl_image_format& format, const Layout& layout) {
-    const AnyImage image = make_image(gpu, small_2d, format, CL_MEM_WRITE_ONLY);
+void expect_stored_in_each_format(const Gpu& gpu, const CaseTable<Layout>& cases, const Store& store) {
+  cases.each([&](const Layout& layout) {
+    skip_unless_listed(gpu, CL_MEM_WRITE_ONLY, layout);
+    const AnyImage image = make_image(gpu, small_2d, layout.format, CL_MEM_WRITE_ONLY);
     const auto bytes = sample_bytes(layout, pixels_in(image.size));
     store(image, layout, bytes);
-    expect_values("the stored colours", colours_of(layout, image_contents<cl_uchar>(gpu, image, layout.bytes)),
-                  colours_of(layout, bytes));
+    expect_stored(gpu, image, layout, colours_of(layout, bytes));
   });
+}
+
+// Two pixels' components beyond a channel's range or between its steps, and what each should be stored as.
+struct AwkwardColours {
+  std::vector<double> given, stored;
+};
+
+AwkwardColours awkward_colours(const Layout& layout) {
+  const bool is_signed = layout.number == Number::snorm || layout.number == Number::signed_integer;
+  const double highest = std::ldexp(1, is_signed ? layout.bits[0] - 1 : layout.bits[0]) - 1;
+  double lowest = 0;
+  if (layout.number == Number::snorm) lowest = -highest;
+  if (layout.number == Number::signed_integer) lowest = -highest - 1;
+  const double steps_in_one = is_integer(layout.number) ? 1 : highest;
+  AwkwardColours colours;
+  for (double steps : {highest + 1, 3 * highest, 2e9, 100.75, 100.25, 0.75, -highest - 2, -2e9}) {
+    if (layout.number == Number::unsigned_integer) steps = std::abs(steps);
+    if (is_integer(layout.number)) steps = std::trunc(steps);
+    colours.given.push_back(steps / steps_in_one);
+    colours.stored.push_back(std::clamp(std::rint(steps), lowest, highest) / steps_in_one);
+  }
+  return colours;
+}
+
+std::vector<double> border_colour(const Layout& layout) {
+  const bool has_alpha = layout.channels.find_first_of("AI") != std::string::npos;
+  const bool transparent = has_alpha || layout.format.image_channel_order == CL_RGBx;
+  return {0, 0, 0, transparent ? 0.0 : 1.0};
 }
 
 }  // namespace
@@ -61,23 +126,31 @@ PROBE({.id = "images.format-reads",
        .spec = c_spec("conversion-rules"),
        .rule =
            "Channels are scaled by their type and placed by their order; missing colours are 0 and a missing alpha 1.",
+       .uses = {"read_imagef", "read_imagei", "read_imageui"},
        .needs = {with_images},
        .builds_on = {"images.sampled-read"},
-       .workaround = "Widen the pixels on the host to RGBA with 32-bit channels."}) {
-  const auto reads = [&](bool widened) {
-    PixelKernels readers{kernel_file("images/read_pixels.cl")};
-    for_each_format(gpu, CL_MEM_READ_ONLY, small_2d.type, [&](const cl_image_format& format, const Layout& layout) {
+       .workaround = "Widen the pixels on the host to RGBA with 32-bit channels."},
+      colour_formats()) {
+  PixelKernels readers{kernel_file("images/read_pixels.cl")};
+  const auto expect_read_from = [&](const auto& image_of) {
+    cases.each([&](const Layout& layout) {
+      skip_unless_listed(gpu, CL_MEM_READ_ONLY, layout);
       const auto bytes = sample_bytes(layout, pixels_in(small_2d.size));
-      const cl_image_format wide{
-          CL_RGBA, std::array<cl_uint, 3>{CL_FLOAT, CL_SIGNED_INT32, CL_UNSIGNED_INT32}[family_of(layout)]};
-      const AnyImage image =
-          widened ? image_holding(gpu, small_2d, wide, words_of(layout.number, colours_of(layout, bytes)))
-                  : image_holding(gpu, small_2d, format, bytes);
+      const AnyImage image = image_of(layout, bytes);
       expect_read_as(layout, bytes, over_pixels<cl_uint>(gpu, readers.suiting(gpu, layout), image, {}));
     });
   };
-  TRIGGER { reads(false); }
-  WORKAROUND { reads(true); }
+  TRIGGER {
+    expect_read_from([&](const Layout& layout, const std::vector<cl_uchar>& bytes) {
+      return image_holding(gpu, small_2d, layout.format, bytes);
+    });
+  }
+  WORKAROUND {
+    expect_read_from([&](const Layout& layout, const std::vector<cl_uchar>& bytes) {
+      const auto widened = words_of(layout.number, colours_of(layout, bytes));
+      return image_holding(gpu, small_2d, {CL_RGBA, family_of(layout).widest}, widened);
+    });
+  }
 }
 
 // Writes take another path than reads, and hardware can write fewer formats than it reads.
@@ -85,12 +158,14 @@ PROBE({.id = "images.format-writes",
        .summary = "A kernel stores the right channels in every format that is listed for writing",
        .spec = c_spec("conversion-rules"),
        .rule = "A write scales each component by the channel type, and stores those that the channel order has.",
+       .uses = {"write_imagef", "write_imagei", "write_imageui"},
        .needs = {with_images},
-       .builds_on = {"images.kernel-write"}}) {
+       .builds_on = {"images.kernel-write"}},
+      colour_formats()) {
   TRIGGER {
     PixelKernels writers{kernel_file("images/write_pixels.cl")};
-    expect_stored_in_each_format(gpu, [&](const AnyImage& image, const Layout& layout, const auto& bytes) {
-      skip_unless(!layout.srgb || gpu.has_extension("cl_khr_srgb_image_writes"), "kernels cannot write sRGB");
+    expect_stored_in_each_format(gpu, cases, [&](const AnyImage& image, const Layout& layout, const auto& bytes) {
+      skip_unless(!is_srgb(layout) || gpu.has_extension("cl_khr_srgb_image_writes"), "kernels cannot write sRGB");
       over_pixels(gpu, writers.suiting(gpu, layout), image, words_of(layout.number, colours_of(layout, bytes)));
     });
   }
@@ -101,24 +176,31 @@ PROBE({.id = "images.format-fills",
        .summary = "A fill stores the right channels in every listed format",
        .spec = api_spec("clEnqueueFillImage"),
        .rule = "The colour is four floats or integers, and is converted to the image's channel type and order.",
+       .uses = {"clEnqueueFillImage"},
        .needs = {with_images, with_opencl(1, 2)},
        .builds_on = {"images.region-transfer"},
-       .workaround = "Pack the pixel on the host, and store it with clEnqueueWriteImage."}) {
-  const auto pixel_by_pixel = [&](bool fill) {
-    expect_stored_in_each_format(gpu, [&](const AnyImage& image, const Layout& layout, const auto& bytes) {
+       .workaround = "Pack the pixel on the host, and store it with clEnqueueWriteImage."},
+      image_format_cases()) {
+  const Triple one_pixel{1, 1, 1};
+  const auto place_of = [](size_t pixel) { return Triple{pixel % small_2d.size[0], pixel / small_2d.size[0], 0}; };
+  TRIGGER {
+    expect_stored_in_each_format(gpu, cases, [&](const AnyImage& image, const Layout& layout, const auto& bytes) {
       const auto words = words_of(layout.number, colours_of(layout, bytes));
       for (size_t i = 0; i < pixels_in(image.size); ++i) {
-        const Triple at{i % image.size[0], i / image.size[0], 0}, one{1, 1, 1};
-        if (!fill) gpu.queue.enqueueWriteImage(image, CL_TRUE, at, one, 0, 0, &bytes[i * layout.bytes]);
-        if (fill)
-          expect_success("clEnqueueFillImage", clEnqueueFillImage(gpu.queue(), image(), &words[4 * i], at.data(),
-                                                                  one.data(), 0, nullptr, nullptr));
+        const Triple place = place_of(i);
+        expect_success("clEnqueueFillImage", clEnqueueFillImage(gpu.queue(), image(), &words[4 * i], place.data(),
+                                                                one_pixel.data(), 0, nullptr, nullptr));
       }
       gpu.queue.finish();
     });
-  };
-  TRIGGER { pixel_by_pixel(true); }
-  WORKAROUND { pixel_by_pixel(false); }
+  }
+  WORKAROUND {
+    expect_stored_in_each_format(gpu, cases, [&](const AnyImage& image, const Layout& layout, const auto& bytes) {
+      for (size_t i = 0; i < pixels_in(image.size); ++i) {
+        gpu.queue.enqueueWriteImage(image, CL_TRUE, place_of(i), one_pixel, 0, 0, &bytes[i * layout.bytes]);
+      }
+    });
+  }
 }
 
 // A highlight that wraps round comes out black, and truncation darkens a picture a little with every pass.
@@ -126,30 +208,24 @@ PROBE({.id = "images.write-saturation-and-rounding",
        .summary = "Writes to 8-bit and 16-bit channels saturate, and round to the nearest step",
        .spec = c_spec("conversion-rules"),
        .rule = "Values beyond a channel's range saturate, and a normalised one is stored within 0.6 of a step.",
+       .uses = {"write_imagef", "write_imagei", "write_imageui"},
        .needs = {with_images, with_full_profile},
        .builds_on = {"images.kernel-write"},
-       .workaround = "Clamp and round each colour before it is written."}) {
-  const auto writes = [&](bool prepared) {
-    PixelKernels writers{kernel_file("images/write_pixels.cl")};
-    for_each_format(gpu, CL_MEM_WRITE_ONLY, small_2d.type, [&](const cl_image_format& format, const Layout& layout) {
-      skip_unless(format.image_channel_order == CL_RGBA && layout.number != Number::floating && layout.bytes < 16, "");
-      const bool sign = layout.number == Number::snorm || layout.number == Number::signed_integer,
-                 whole = is_integer(layout.number);
-      const double top = std::ldexp(1, layout.bits[0] - sign) - 1, low = sign ? -top - whole : 0,
-                   scale = whole ? 1 : top;
-      std::vector<double> wild, tame;
-      for (const double steps : {top + 1, 3 * top, 2e9, 100.75, 100.25, 0.75, -top - 2, -2e9}) {
-        const double given = whole ? std::trunc(sign ? steps : std::abs(steps)) : steps;
-        wild.push_back(given / scale);
-        tame.push_back(std::clamp(std::rint(given), low, top) / scale);
-      }
-      const AnyImage image = make_image(gpu, {small_2d.type, {2, 1, 1}}, format, CL_MEM_WRITE_ONLY);
-      over_pixels(gpu, writers.suiting(gpu, layout), image, words_of(layout.number, prepared ? tame : wild));
-      expect_values("the stored colours", colours_of(layout, image_contents<cl_uchar>(gpu, image, layout.bytes)), tame);
-    });
+       .workaround = "Clamp and round each colour before it is written."},
+      narrow_rgba_formats()) {
+  PixelKernels writers{kernel_file("images/write_pixels.cl")};
+  const auto writes = [&](const Layout& layout, const std::vector<double>& colours) {
+    skip_unless_listed(gpu, CL_MEM_WRITE_ONLY, layout);
+    const AnyImage image = make_image(gpu, {small_2d.type, {2, 1, 1}}, layout.format, CL_MEM_WRITE_ONLY);
+    over_pixels(gpu, writers.suiting(gpu, layout), image, words_of(layout.number, colours));
+    expect_stored(gpu, image, layout, awkward_colours(layout).stored);
   };
-  TRIGGER { writes(false); }
-  WORKAROUND { writes(true); }
+  TRIGGER {
+    cases.each([&](const Layout& layout) { writes(layout, awkward_colours(layout).given); });
+  }
+  WORKAROUND {
+    cases.each([&](const Layout& layout) { writes(layout, awkward_colours(layout).stored); });
+  }
 }
 
 // A blur that leans on the border gets a fringe if the border's alpha is wrong. PoCL's is transparent for every format.
@@ -157,21 +233,26 @@ PROBE({.id = "images.border-colour",
        .summary = "CLK_ADDRESS_CLAMP gives black outside every format: transparent if it has alpha, else opaque",
        .spec = c_spec("determining-the-border-color-or-value"),
        .rule = "The border's alpha is 1 for R, RG, RGB and luminance images, and 0 for those with alpha or intensity.",
+       .uses = {"CLK_ADDRESS_CLAMP", "CL_ADDRESS_CLAMP"},
        .needs = {with_images},
        .builds_on = {"images.sampled-read"},
-       .workaround = "Test the coordinates in the kernel, and supply the border's colour there."}) {
+       .workaround = "Test the coordinates in the kernel, and supply the border's colour there."},
+      colour_formats()) {
   const auto reads_outside = [&](const std::string& preamble) {
     PixelKernels readers{preamble + kernel_file("images/read_pixels.cl")};
-    for_each_format(gpu, CL_MEM_READ_ONLY, small_2d.type, [&](const cl_image_format& format, const Layout& layout) {
+    cases.each([&](const Layout& layout) {
+      skip_unless_listed(gpu, CL_MEM_READ_ONLY, layout);
       const cl::Kernel& reader = readers.suiting(gpu, layout);
-      AnyImage image = image_holding(gpu, {small_2d.type, {1, 1, 1}}, format, std::vector<cl_uchar>(layout.bytes, 60));
+      const std::vector<cl_uchar> not_black(layout.bytes, 60);
+      AnyImage image = image_holding(gpu, {small_2d.type, {1, 1, 1}}, layout.format, not_black);
       image.size[0] = 2;  // The kernel's second read is then outside.
-      const bool opaque =
-          layout.channels.find_first_of("AI") == std::string::npos && format.image_channel_order != CL_RGBx;
-      const auto words =
-          over_pixels(gpu, reader, image, words_of(layout.number, {0, 0, 0, double(opaque), 9, 9, 9, 9}));
-      for (size_t c = 0; c < 4; ++c)
-        expect_equal(text("the border's ", "RGBA"[c]), component_of(layout.number, words[4 + c]), c == 3 && opaque);
+      const auto border = border_colour(layout);
+      auto colours = border;  // OWN_BORDER takes it from the first place.
+      colours.insert(colours.end(), {9, 9, 9, 9});
+      const auto words = over_pixels(gpu, reader, image, words_of(layout.number, colours));
+      for (size_t c = 0; c < 4; ++c) {
+        expect_equal(text("the border's ", "RGBA"[c]), component_of(layout.number, words[4 + c]), border[c]);
+      }
     });
   };
   TRIGGER { reads_outside(""); }

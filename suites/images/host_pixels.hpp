@@ -15,38 +15,45 @@ struct Box {
 
 // A box that touches no side of the image, along the axes that it has.
 inline Box inner_box(const Triple& whole) {
-  const auto [x, y, z] = whole;
-  return {{2, y > 1, z > 1}, {x - 3, y > 1 ? y - 2 : 1, z > 1 ? z - 2 : 1}};
+  Box box{{2, 0, 0}, {whole[0] - 3, 1, 1}};
+  for (const size_t axis : {1, 2}) {
+    if (whole[axis] == 1) continue;
+    box.origin[axis] = 1;
+    box.size[axis] = whole[axis] - 2;
+  }
+  return box;
 }
 
 // The first pixel of a box, and the bytes from it to its neighbours along y and z.
-struct Grid {
+struct PixelGrid {
   void* first;
   size_t row, slice;
 };
 
-inline Grid grid_in(std::vector<cl_float>& channels, const Triple& whole, const Triple& origin = {}) {
+inline PixelGrid grid_in(std::vector<cl_float>& channels, const Triple& whole, const Triple& origin = {}) {
   const size_t first = (origin[2] * whole[1] + origin[1]) * whole[0] + origin[0];
   return {&channels[4 * first], whole[0] * pixel_bytes, whole[0] * whole[1] * pixel_bytes};
 }
 
-inline void copy_pixels(const Grid& from, const Grid& to, const Triple& size) {
-  for (size_t i = 0; i < size[1] * size[2]; ++i) {
-    const auto row = [&](const Grid& in) {
-      return static_cast<char*>(in.first) + i % size[1] * in.row + i / size[1] * in.slice;
-    };
-    std::memcpy(row(to), row(from), size[0] * pixel_bytes);
+inline void copy_pixels(const PixelGrid& from, const PixelGrid& to, const Triple& size) {
+  for (size_t z = 0; z < size[2]; ++z) {
+    for (size_t y = 0; y < size[1]; ++y) {
+      const auto row = [&](const PixelGrid& in) { return static_cast<char*>(in.first) + y * in.row + z * in.slice; };
+      std::memcpy(row(to), row(from), size[0] * pixel_bytes);
+    }
   }
 }
 
 // The layers of a 1D array lie along y, yet the calls take the distance between them as a slice pitch.
-inline size_t slice_pitch_of(const Grid& grid, cl_mem_object_type type) {
-  return type == small_1d_array.type ? grid.row : has_slices(type) ? grid.slice : 0;
+inline size_t slice_pitch_of(const PixelGrid& grid, cl_mem_object_type type) {
+  if (type == small_1d_array.type) return grid.row;
+  return has_slices(type) ? grid.slice : 0;
 }
 
 // The pixels of a box of a numbered image, tightly packed.
 inline std::vector<cl_float> numbered_box(const Triple& whole, const Box& box) {
-  std::vector<cl_float> all = numbered_pixels(whole), part(4 * pixels_in(box.size));
+  std::vector<cl_float> all = numbered_pixels(whole);
+  std::vector<cl_float> part(4 * pixels_in(box.size));
   copy_pixels(grid_in(all, whole, box.origin), grid_in(part, box.size), box.size);
   return part;
 }

@@ -51,13 +51,17 @@ inline cl_image_desc description_of(const ImageShape& shape, const ImageStore& s
 inline AnyImage make_image(const Gpu& gpu, const ImageShape& shape, const cl_image_format& format,
                            cl_mem_flags flags = CL_MEM_READ_WRITE, const ImageStore& store = {}) {
   const auto [x, y, z] = shape.size;
-  const auto [host, row, slice, parent] = store;
-  const cl_image_desc description = description_of(shape, store);
   cl_int code = CL_SUCCESS;
-  cl_mem made = gpu.version() >= Version{1, 2} ? clCreateImage(gpu.context(), flags, &format, &description, host, &code)
-                : shape.type == CL_MEM_OBJECT_IMAGE2D
-                    ? clCreateImage2D(gpu.context(), flags, &format, x, y, row, host, &code)
-                    : clCreateImage3D(gpu.context(), flags, &format, x, y, z, row, slice, host, &code);
+  cl_mem made = nullptr;
+  if (gpu.version() >= Version{1, 2}) {
+    const cl_image_desc description = description_of(shape, store);
+    made = clCreateImage(gpu.context(), flags, &format, &description, store.host, &code);
+  } else if (shape.type == CL_MEM_OBJECT_IMAGE2D) {
+    made = clCreateImage2D(gpu.context(), flags, &format, x, y, store.row_pitch, store.host, &code);
+  } else {
+    made =
+        clCreateImage3D(gpu.context(), flags, &format, x, y, z, store.row_pitch, store.slice_pitch, store.host, &code);
+  }
   if (code != CL_SUCCESS) throw cl::Error(code, "creating an image");
   return {made, shape};
 }

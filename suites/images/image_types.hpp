@@ -1,6 +1,7 @@
 // The image types and formats that a device has.
 #pragma once
 
+#include "cases.hpp"
 #include "image_making.hpp"
 
 namespace clq {
@@ -16,17 +17,23 @@ inline std::vector<cl::ImageFormat> listed_formats(const Gpu& gpu, cl_mem_flags 
   return formats;
 }
 
+inline bool is_same_format(const cl_image_format& a, const cl_image_format& b) {
+  return a.image_channel_order == b.image_channel_order && a.image_channel_data_type == b.image_channel_data_type;
+}
+
 inline bool lists_format(const Gpu& gpu, cl_mem_flags access, cl_mem_object_type type, const cl_image_format& format) {
-  return std::ranges::any_of(listed_formats(gpu, access, type), [&](const cl_image_format& listed) {
-    return listed.image_channel_order == format.image_channel_order &&
-           listed.image_channel_data_type == format.image_channel_data_type;
-  });
+  return std::ranges::any_of(listed_formats(gpu, access, type),
+                             [&](const cl_image_format& listed) { return is_same_format(listed, format); });
 }
 
 // Whether float RGBA images of this type can be had. `images.required-formats` owns the fault if they should.
 inline bool has_image_type(const Gpu& gpu, cl_mem_object_type type) {
   if (type > CL_MEM_OBJECT_IMAGE3D && gpu.version() < Version{1, 2}) return false;
   return lists_format(gpu, CL_MEM_READ_ONLY, type, rgba_floats);
+}
+
+inline void skip_without_image_type(const Gpu& gpu, cl_mem_object_type type) {
+  skip_unless(has_image_type(gpu, type), "the device lists no RGBA floats for this type of image");
 }
 
 constexpr ImageShape small_1d{CL_MEM_OBJECT_IMAGE1D, {7, 1, 1}};
@@ -38,13 +45,12 @@ constexpr std::array small_shapes{small_2d, small_3d, small_1d, small_1d_array, 
 
 inline bool has_slices(cl_mem_object_type type) { return type != small_1d.type && type != small_2d.type; }
 
-// Asks one question of each of the small shapes that the device has.
-inline void for_each_image_type(const Gpu& gpu, const std::function<void(const ImageShape&)>& question) {
-  Cases cases;
-  for (const ImageShape& shape : small_shapes) {
-    if (has_image_type(gpu, shape.type)) cases.check(image_type_name(shape.type), [&] { question(shape); });
-  }
-  cases.expect_all_held();
+// Each shape, under the name of its type.
+inline Cases<ImageShape> image_type_cases(const std::vector<ImageShape>& shapes = {small_shapes.begin(),
+                                                                                   small_shapes.end()}) {
+  Cases<ImageShape> cases;
+  for (const ImageShape& shape : shapes) cases.push_back({image_type_name(shape.type), shape});
+  return cases;
 }
 
 // Defines IMAGE as the type, and AXES as the components of a four-vector that its coordinates have.

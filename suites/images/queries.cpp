@@ -7,15 +7,118 @@ namespace clq {
 namespace {
 
 size_t size_answer(const AnyImage& image, cl_image_info query) {
-  size_t answer = 12345;
+  size_t answer = 12345;  // Not 0, so that an answer that is never stored shows.
   image.getImageInfo(query, &answer);
   return answer;
 }
 
+Cases<cl_uint> host_queries() {
+  return {{"CL_MEM_TYPE", CL_MEM_TYPE},
+          {"CL_IMAGE_FORMAT", CL_IMAGE_FORMAT},
+          {"CL_IMAGE_WIDTH", CL_IMAGE_WIDTH},
+          {"CL_IMAGE_HEIGHT", CL_IMAGE_HEIGHT},
+          {"CL_IMAGE_DEPTH", CL_IMAGE_DEPTH},
+          {"CL_IMAGE_ARRAY_SIZE", CL_IMAGE_ARRAY_SIZE},
+          {"CL_IMAGE_NUM_MIP_LEVELS", CL_IMAGE_NUM_MIP_LEVELS},
+          {"CL_IMAGE_NUM_SAMPLES", CL_IMAGE_NUM_SAMPLES}};
+}
+
+// Nothing if the query is not for a size.
+std::optional<size_t> size_made_with(const ImageShape& shape, cl_uint query) {
+  const cl_image_desc made = description_of(shape);
+  if (query == CL_IMAGE_WIDTH) return made.image_width;
+  if (query == CL_IMAGE_HEIGHT) return made.image_height;
+  if (query == CL_IMAGE_DEPTH) return made.image_depth;
+  if (query == CL_IMAGE_ARRAY_SIZE) return made.image_array_size;
+  return std::nullopt;
+}
+
+void expect_described(const Gpu& gpu, const ImageShape& shape, cl_uint query) {
+  skip_without_image_type(gpu, shape.type);
+  if (query >= CL_IMAGE_ARRAY_SIZE) with_opencl(1, 2)(gpu);
+  const AnyImage image = numbered_image(gpu, shape);
+  if (const auto size = size_made_with(shape, query)) {
+    expect_answer("the size", size_answer(image, query), *size);
+  } else if (query == CL_MEM_TYPE) {
+    expect_answer("the type", image.getInfo<CL_MEM_TYPE>(), shape.type);
+  } else if (query == CL_IMAGE_FORMAT) {
+    const cl_image_format format = image.getImageInfo<CL_IMAGE_FORMAT>();
+    expect_answer("the channel order", format.image_channel_order, CL_RGBA);
+    expect_answer("the channel type", format.image_channel_data_type, CL_FLOAT);
+  } else if (query == CL_IMAGE_NUM_MIP_LEVELS) {
+    expect_answer("the number of levels", image.getImageInfo<CL_IMAGE_NUM_MIP_LEVELS>(), 0);
+  } else {
+    expect_answer("the number of samples", image.getImageInfo<CL_IMAGE_NUM_SAMPLES>(), 0);
+  }
+}
+
+Cases<cl_image_info> pitch_queries() {
+  return {{"CL_IMAGE_ROW_PITCH", CL_IMAGE_ROW_PITCH}, {"CL_IMAGE_SLICE_PITCH", CL_IMAGE_SLICE_PITCH}};
+}
+
+void expect_row_pitch(const AnyImage& image, size_t row) {
+  const size_t least = image.size[0] * pixel_bytes;
+  expect_truthful(row >= least, text("a row pitch of at least ", least), text(row));
+}
+
+void expect_slice_pitch(const AnyImage& image, size_t row, size_t slice) {
+  if (!has_slices(image.type)) return expect_answer("the slice pitch", slice, 0);
+  const size_t least_row = std::max(row, image.size[0] * pixel_bytes);
+  const size_t least = slice_pitch_of({nullptr, least_row, least_row * image.size[1]}, image.type);
+  expect_truthful(slice >= least, text("a slice pitch of at least ", least), text(slice));
+}
+
+struct KernelQuery {
+  ImageShape shape;
+  size_t slot;  // Among the answers of describe_image.cl.
+  std::string expression;
+  size_t expected;
+};
+
+constexpr size_t kernel_query_slots = 7;
+
+// The functions that each type of image has.
+Cases<KernelQuery> kernel_queries() {
+  Cases<KernelQuery> cases;
+  for (const ImageShape& shape : small_shapes) {
+    const cl_image_desc made = description_of(shape);
+    const auto add = [&](size_t slot, const std::string& function, const std::string& use, size_t expected) {
+      if (expected == 0) return;
+      cases.push_back(
+          {image_type_name(shape.type) + ";" + function, {shape, slot, function + "(image)" + use, expected}});
+    };
+    add(0, "get_image_channel_order", " == CLK_RGBA", 1);
+    add(1, "get_image_channel_data_type", " == CLK_FLOAT", 1);
+    add(2, "get_image_width", "", made.image_width);
+    add(3, "get_image_height", "", made.image_height);
+    add(4, "get_image_dim", ".y", made.image_height);
+    add(5, "get_image_depth", "", made.image_depth);
+    add(6, "get_image_array_size", "", made.image_array_size);
+  }
+  return cases;
+}
+
+std::vector<cl_int> answers_in_kernel(const Gpu& gpu, const ImageShape& shape) {
+  const cl_image_desc made = description_of(shape);
+  std::string options = image_type_options(shape.type);
+  if (made.image_height > 0) options += " -DHEIGHT";
+  if (made.image_depth > 0) options += " -DDEPTH";
+  if (made.image_array_size > 0) options += " -DLAYERS";
+  const auto kernel = gpu.kernel(kernel_file("images/describe_image.cl"), options);
+  return gpu.run(kernel, std::vector<cl_int>(kernel_query_slots), 1, 1, numbered_image(gpu, shape));
+}
+
+// Every linear sampler, and one nearest.
+Cases<SamplerModes> queried_samplers() {
+  Cases<SamplerModes> cases = sampler_cases({CL_FILTER_LINEAR});
+  cases.push_back(sampler_case({}));
+  return cases;
+}
+
 void expect_modes(const cl::Sampler& sampler, const SamplerModes& modes) {
-  expect_equal("CL_SAMPLER_NORMALIZED_COORDS", sampler.getInfo<CL_SAMPLER_NORMALIZED_COORDS>(), modes.normalized);
-  expect_equal("CL_SAMPLER_ADDRESSING_MODE", sampler.getInfo<CL_SAMPLER_ADDRESSING_MODE>(), modes.addressing);
-  expect_equal("CL_SAMPLER_FILTER_MODE", sampler.getInfo<CL_SAMPLER_FILTER_MODE>(), modes.filter);
+  expect_answer("CL_SAMPLER_NORMALIZED_COORDS", sampler.getInfo<CL_SAMPLER_NORMALIZED_COORDS>(), modes.normalized);
+  expect_answer("CL_SAMPLER_ADDRESSING_MODE", sampler.getInfo<CL_SAMPLER_ADDRESSING_MODE>(), modes.addressing);
+  expect_answer("CL_SAMPLER_FILTER_MODE", sampler.getInfo<CL_SAMPLER_FILTER_MODE>(), modes.filter);
 }
 
 }  // namespace
@@ -25,29 +128,19 @@ PROBE({.id = "images.host-queries",
        .summary = "Each type of image reports its type, format and sizes, with 0 for the sizes that it lacks",
        .spec = api_spec("image-info-table"),
        .rule = "The answers are those of the image's creation. A height, depth or array size that the type lacks is 0.",
+       .uses = {"clGetImageInfo", "clGetMemObjectInfo"},
        .needs = {with_images},
-       .workaround = "Tell the kind of image from CL_MEM_TYPE, and ask only for the sizes that it has."}) {
-  const auto asks = [&](bool lacking_sizes_too) {
-    for_each_image_type(gpu, [&](const ImageShape& shape) {
-      const AnyImage image = numbered_image(gpu, shape);
-      const cl_image_desc made = description_of(shape);
-      const auto expect_size = [&](const char* name, cl_image_info query, size_t size) {
-        if (size > 0 || lacking_sizes_too) expect_equal(name, size_answer(image, query), size);
-      };
-      expect_equal("CL_MEM_TYPE", image.getInfo<CL_MEM_TYPE>(), shape.type);
-      expect_equal("the channel order", image.getImageInfo<CL_IMAGE_FORMAT>().image_channel_order, CL_RGBA);
-      expect_equal("the channel type", image.getImageInfo<CL_IMAGE_FORMAT>().image_channel_data_type, CL_FLOAT);
-      expect_size("CL_IMAGE_WIDTH", CL_IMAGE_WIDTH, made.image_width);
-      expect_size("CL_IMAGE_HEIGHT", CL_IMAGE_HEIGHT, made.image_height);
-      expect_size("CL_IMAGE_DEPTH", CL_IMAGE_DEPTH, made.image_depth);
-      if (gpu.version() < Version{1, 2}) return;
-      expect_size("CL_IMAGE_ARRAY_SIZE", CL_IMAGE_ARRAY_SIZE, made.image_array_size);
-      expect_equal("CL_IMAGE_NUM_MIP_LEVELS", image.getImageInfo<CL_IMAGE_NUM_MIP_LEVELS>(), 0);
-      expect_equal("CL_IMAGE_NUM_SAMPLES", image.getImageInfo<CL_IMAGE_NUM_SAMPLES>(), 0);
+       .workaround = "Tell the kind of image from CL_MEM_TYPE, and ask only for the sizes that it has."},
+      combined(image_type_cases(), host_queries())) {
+  TRIGGER {
+    cases.each([&](const ImageShape& shape, cl_uint query) { expect_described(gpu, shape, query); });
+  }
+  WORKAROUND {
+    cases.each([&](const ImageShape& shape, cl_uint query) {
+      const bool lacks_size = size_made_with(shape, query) == size_t{0};
+      expect_described(gpu, shape, lacks_size ? CL_MEM_TYPE : query);
     });
-  };
-  TRIGGER { asks(true); }
-  WORKAROUND { asks(false); }
+  }
 }
 
 // Rusticl 22.3 gives a 2D image a slice pitch. Handed on to clEnqueueReadImage, that is an error.
@@ -55,29 +148,32 @@ PROBE({.id = "images.pitch-queries",
        .summary = "An image's pitches have room for its pixels, and the slice pitch of a 1D or 2D image is 0",
        .spec = api_spec("CL_IMAGE_SLICE_PITCH"),
        .rule = "The pitches are the bytes of a row, and of a slice or layer. An image with neither reports 0.",
+       .uses = {"clGetImageInfo", "CL_IMAGE_ROW_PITCH", "CL_IMAGE_SLICE_PITCH"},
        .needs = {with_images},
-       .workaround = "Work the pitches out from the image's type, sizes and element size."}) {
-  const auto expect_pitches = [&](const AnyImage& image, size_t row, size_t slice) {
-    const size_t least_row = image.size[0] * pixel_bytes;
-    expect(row >= least_row, text("a row pitch of at least ", least_row), text(row));
-    const size_t least = slice_pitch_of({nullptr, row, row * image.size[1]}, image.type);
-    expect(least > 0 ? slice >= least : slice == 0, text("a slice pitch of ", least > 0 ? "at least " : "", least),
-           text(slice));
-  };
+       .workaround = "Work the pitches out from the image's type, sizes and element size."},
+      combined(image_type_cases(), pitch_queries())) {
   TRIGGER {
-    for_each_image_type(gpu, [&](const ImageShape& shape) {
+    cases.each([&](const ImageShape& shape, cl_image_info query) {
+      skip_without_image_type(gpu, shape.type);
       for (const AnyImage& image :
            {make_image(gpu, shape, rgba_floats, CL_MEM_READ_ONLY), numbered_image(gpu, shape)}) {
-        expect_pitches(image, size_answer(image, CL_IMAGE_ROW_PITCH), size_answer(image, CL_IMAGE_SLICE_PITCH));
+        const size_t row = size_answer(image, CL_IMAGE_ROW_PITCH);
+        if (query == CL_IMAGE_ROW_PITCH) {
+          expect_row_pitch(image, row);
+        } else {
+          expect_slice_pitch(image, row, size_answer(image, CL_IMAGE_SLICE_PITCH));
+        }
       }
     });
   }
   WORKAROUND {
-    for_each_image_type(gpu, [&](const ImageShape& shape) {
+    cases.each([&](const ImageShape& shape, cl_image_info) {
+      skip_without_image_type(gpu, shape.type);
       const AnyImage image = make_image(gpu, shape, rgba_floats, CL_MEM_READ_ONLY);
       const size_t row = size_answer(image, CL_IMAGE_WIDTH) * size_answer(image, CL_IMAGE_ELEMENT_SIZE);
-      const Grid grid{nullptr, row, row * size_answer(image, CL_IMAGE_HEIGHT)};
-      expect_pitches(image, row, slice_pitch_of(grid, image.getInfo<CL_MEM_TYPE>()));
+      const PixelGrid grid{nullptr, row, row * size_answer(image, CL_IMAGE_HEIGHT)};
+      expect_row_pitch(image, row);
+      expect_slice_pitch(image, row, slice_pitch_of(grid, image.getInfo<CL_MEM_TYPE>()));
     });
   }
 }
@@ -88,25 +184,18 @@ PROBE({.id = "images.kernel-queries",
        .spec = c_spec("built-in-image-query-functions"),
        .rule =
            "The get_image functions return the sizes, channel order and channel type that the image was created with.",
+       .uses = {"get_image_width", "get_image_height", "get_image_depth", "get_image_dim", "get_image_array_size",
+                "get_image_channel_order", "get_image_channel_data_type"},
        .needs = {with_images},
-       .builds_on = {"images.sampled-read"}}) {
+       .builds_on = {"images.sampled-read"}},
+      kernel_queries()) {
   TRIGGER {
-    for_each_image_type(gpu, [&](const ImageShape& shape) {
-      const cl_image_desc made = description_of(shape);
-      const size_t height = made.image_height, depth = made.image_depth, layers = made.image_array_size;
-      const auto options = text(image_type_options(shape.type), height ? " -DHEIGHT" : "", depth ? " -DDEPTH" : "",
-                                layers ? " -DLAYERS" : "");
-      const auto answers = gpu.run(gpu.kernel(kernel_file("images/describe_image.cl"), options), std::vector<cl_int>(7),
-                                   1, 1, numbered_image(gpu, shape));
-      const std::array names{"get_image_channel_order == CLK_RGBA",
-                             "get_image_channel_data_type == CLK_FLOAT",
-                             "get_image_width",
-                             "get_image_height",
-                             "get_image_dim.y",
-                             "get_image_depth",
-                             "get_image_array_size"};
-      const std::array<size_t, 7> expected{1, 1, made.image_width, height, height, depth, layers};
-      for (size_t i = 0; i < names.size(); ++i) expect_equal(names[i], answers[i], cl_int(expected[i]));
+    std::map<cl_mem_object_type, std::vector<cl_int>> answers;
+    cases.each([&](const KernelQuery& query) {
+      const cl_mem_object_type type = query.shape.type;
+      skip_without_image_type(gpu, type);
+      if (!answers.contains(type)) answers.emplace(type, answers_in_kernel(gpu, query.shape));
+      expect_answer(query.expression, answers.at(type)[query.slot], cl_int(query.expected));
     });
   }
 }
@@ -119,25 +208,26 @@ PROBE(
      .spec = api_spec("sampler-properties-table"),
      .rule =
          "A sampler keeps its modes. The defaults are normalised coordinates, CL_ADDRESS_CLAMP and nearest filtering.",
-     .needs = {with_images}}) {
+     .uses = {"clGetSamplerInfo", "clCreateSampler", "clCreateSamplerWithProperties"},
+     .needs = {with_images}},
+    queried_samplers()) {
   TRIGGER {
-    Cases cases;
-    for (const SamplerModes& modes : valid_modes(gpu, CL_FILTER_LINEAR)) {
-      cases.check(sampler_literal(modes), [&] { expect_modes(make_sampler(gpu, modes), modes); });
-    }
-    cases.check(sampler_literal({}), [&] { expect_modes(make_sampler(gpu), {}); });
-    const auto from_list = [&](const char* name, const std::vector<cl_sampler_properties>& list,
-                               const SamplerModes& modes) {
-      cases.check(name, [&] { expect_modes(sampler_from_properties(gpu, list), modes); });
-    };
-    from_list("null properties", {}, {CL_TRUE, CL_ADDRESS_CLAMP});
-    from_list("empty properties", {0}, {CL_TRUE, CL_ADDRESS_CLAMP});
-    from_list("one property", {CL_SAMPLER_FILTER_MODE, CL_FILTER_LINEAR, 0},
-              {CL_TRUE, CL_ADDRESS_CLAMP, CL_FILTER_LINEAR});
-    from_list("two properties",
-              {CL_SAMPLER_ADDRESSING_MODE, CL_ADDRESS_NONE, CL_SAMPLER_NORMALIZED_COORDS, CL_FALSE, 0},
-              {CL_FALSE, CL_ADDRESS_NONE});
-    cases.expect_all_held();
+    cases.each([&](const SamplerModes& modes) {
+      skip_without_sampler_modes(gpu, modes);
+      expect_modes(make_sampler(gpu, modes), modes);
+    });
+    const SamplerModes defaults{CL_TRUE, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST};
+    cases.check<"properties=null">([&] { expect_modes(sampler_from_properties(gpu, {}), defaults); });
+    cases.check<"properties=empty">([&] { expect_modes(sampler_from_properties(gpu, {0}), defaults); });
+    cases.check<"properties=filter">([&] {
+      const auto sampler = sampler_from_properties(gpu, {CL_SAMPLER_FILTER_MODE, CL_FILTER_LINEAR, 0});
+      expect_modes(sampler, {CL_TRUE, CL_ADDRESS_CLAMP, CL_FILTER_LINEAR});
+    });
+    cases.check<"properties=address+normalized">([&] {
+      const auto sampler = sampler_from_properties(
+          gpu, {CL_SAMPLER_ADDRESSING_MODE, CL_ADDRESS_NONE, CL_SAMPLER_NORMALIZED_COORDS, CL_FALSE, 0});
+      expect_modes(sampler, {CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST});
+    });
   }
 }
 

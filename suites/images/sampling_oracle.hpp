@@ -9,7 +9,8 @@ namespace clq {
 
 // The axes along which a sampler filters. The next one, if the image is an array, picks the layer.
 inline size_t filtered_axes(cl_mem_object_type type) {
-  return std::array{2, 3, 2, 1, 1}.at(type - CL_MEM_OBJECT_IMAGE2D);
+  if (type == CL_MEM_OBJECT_IMAGE3D) return 3;
+  return type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY ? 2 : 1;
 }
 
 // Channels from 0 to 1, with no period along any axis.
@@ -41,6 +42,9 @@ inline float sampled_channel(const float* channel, const ImageShape& shape, cons
   return std::lerp(at(low), at(low + 1), low - std::floor(low));
 }
 
+// What even the coarsest filter comes within, for weights that are quarters.
+constexpr float coarse_filter_error = 0.05F;
+
 inline void expect_colours_near(const std::string& what, const std::vector<cl_float>& observed,
                                 const std::vector<cl_float>& expected, float tolerance) {
   for (size_t i = 0; i < expected.size(); ++i) {
@@ -49,16 +53,21 @@ inline void expect_colours_near(const std::string& what, const std::vector<cl_fl
   }
 }
 
-// Unnormalised points inside and up to one size outside, each a quarter of a pixel from an edge. Those weights need two
-// bits, so even the coarsest filter comes within 5%. `images.array-layer-selection` owns layers beside normalised
-// coordinates.
+// Unnormalised points inside and up to one size outside, each a quarter of a pixel from an edge.
+// `images.array-layer-selection` owns layers beside normalised coordinates.
 inline std::vector<cl_float> test_points(const ImageShape& shape, const SamplerModes& modes) {
-  std::vector<cl_float> points(4 * 96);
+  constexpr size_t count = 96;
+  std::vector<cl_float> points(4 * count);
   for (size_t i = 0; i < points.size(); ++i) {
-    const size_t n = i / 4, axis = i % 4, size = axis < 3 ? shape.size[axis] : 1;
-    const float place = std::fmod(n * 5.5F + axis, 3.0F * size) - size + 0.25F;
-    const float inside = modes.addressing == CL_ADDRESS_NONE ? std::max(0.75F, std::min(place, size - 0.75F)) : place;
-    points[i] = axis < filtered_axes(shape.type) ? inside : modes.normalized ? 0 : n % size;
+    const size_t point = i / 4;
+    const size_t axis = i % 4;
+    const size_t size = axis < 3 ? shape.size[axis] : 1;
+    if (axis >= filtered_axes(shape.type)) {
+      points[i] = modes.normalized ? 0 : point % size;
+      continue;
+    }
+    points[i] = std::fmod(point * 5.5F + axis, 3.0F * size) - size + 0.25F;
+    if (modes.addressing == CL_ADDRESS_NONE) points[i] = std::max(0.75F, std::min(points[i], size - 0.75F));
   }
   return points;
 }
@@ -71,19 +80,24 @@ inline std::vector<cl_float> in_sampler_units(std::vector<cl_float> points, cons
   return points;
 }
 
-// Samples a speckled image of each type, in each mode that has this filter.
-inline void expect_sampling_by_type(const Gpu& gpu, cl_filter_mode filter) {
-  for_each_image_type(gpu, [&](const ImageShape& shape) {
-    const auto kernel = point_sampler(gpu, shape.type);
+// Samples a speckled image of each case's type, in its modes.
+inline void expect_sampling(const Gpu& gpu, const CaseTable<std::pair<ImageShape, SamplerModes>>& cases) {
+  PointSamplers kernels;
+  cases.each([&](const ImageShape& shape, const SamplerModes& modes) {
+    skip_without_image_type(gpu, shape.type);
+    skip_without_sampler_modes(gpu, modes);
     const auto pixels = speckled_pixels(shape.size);
-    for (const SamplerModes& modes : valid_modes(gpu, filter)) {
-      auto points = test_points(shape, modes), expected = points;
-      for (size_t i = 0; i < points.size(); ++i)
-        expected[i] = sampled_channel(&pixels[i % 4], shape, modes, &points[i - i % 4]);
-      const auto observed = colours_at(gpu, kernel, image_holding(gpu, shape, rgba_floats, pixels), modes,
-                                       in_sampler_units(points, shape, modes));
-      expect_colours_near("with " + sampler_literal(modes), observed, expected, filter == CL_FILTER_LINEAR ? 0.05F : 0);
+    const auto points = test_points(shape, modes);
+    std::vector<cl_float> expected(points.size());
+    for (size_t i = 0; i < points.size(); ++i) {
+      const size_t channel = i % 4;
+      expected[i] = sampled_channel(&pixels[channel], shape, modes, &points[i - channel]);
     }
+    const cl::Kernel& kernel = kernels.suiting(gpu, shape.type);
+    const AnyImage image = image_holding(gpu, shape, rgba_floats, pixels);
+    const auto observed = colours_at(gpu, kernel, image, modes, in_sampler_units(points, shape, modes));
+    const float tolerance = modes.filter == CL_FILTER_LINEAR ? coarse_filter_error : 0;
+    expect_colours_near("with " + sampler_literal(modes), observed, expected, tolerance);
   });
 }
 

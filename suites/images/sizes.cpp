@@ -1,6 +1,4 @@
 // The device's limits on images: reached, and passed.
-#include <map>
-
 #include "host_pixels.hpp"
 #include "probe.hpp"
 #include "samplers.hpp"
@@ -11,27 +9,40 @@ namespace {
 // The most pixels or layers along each axis of this type; 1 along those that it lacks.
 Triple largest_size(const Gpu& gpu, cl_mem_object_type type) {
   const auto limit = [&](cl_device_info query) { return gpu.info<size_t>(query); };
-  if (type == small_3d.type)
+  if (type == small_3d.type) {
     return {limit(CL_DEVICE_IMAGE3D_MAX_WIDTH), limit(CL_DEVICE_IMAGE3D_MAX_HEIGHT),
             limit(CL_DEVICE_IMAGE3D_MAX_DEPTH)};
-  const size_t width = limit(CL_DEVICE_IMAGE2D_MAX_WIDTH), height = limit(CL_DEVICE_IMAGE2D_MAX_HEIGHT);
+  }
+  const size_t width = limit(CL_DEVICE_IMAGE2D_MAX_WIDTH);
+  const size_t height = limit(CL_DEVICE_IMAGE2D_MAX_HEIGHT);
   if (type == small_1d_array.type) return {width, limit(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE), 1};
   if (type == small_2d_array.type) return {width, height, limit(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE)};
   return {width, type == small_2d.type ? height : 1, 1};
 }
 
-// Asks of each type and axis about an image that is `excess` past the limit there, and two pixels along the others.
-void for_each_long_image(const Gpu& gpu, size_t excess, const std::function<void(const ImageShape&)>& question) {
-  Cases cases;
-  for (const auto& [type, size] : small_shapes) {
-    for (size_t axis = 0; axis < 3 && size[axis] > 1 && has_image_type(gpu, type); ++axis) {
-      ImageShape shape{type, {2, std::min<size_t>(2, size[1]), std::min<size_t>(2, size[2])}};
-      shape.size[axis] = largest_size(gpu, type)[axis] + excess;
-      cases.check(text(image_type_name(type), " with ", "xyz"[axis], " of ", shape.size[axis]),
-                  [&] { question(shape); });
+// An image that is `excess` past the limit along one axis, and two pixels along the others that it has.
+struct LongImage {
+  ImageShape thin;
+  size_t axis, excess;
+};
+
+Cases<LongImage> long_images(size_t excess) {
+  const std::string length = excess == 0 ? "max" : text("max+", excess);
+  Cases<LongImage> cases;
+  for (ImageShape thin : small_shapes) {
+    for (size_t& side : thin.size) side = std::min<size_t>(2, side);
+    for (size_t axis = 0; axis < 3 && thin.size[axis] > 1; ++axis) {
+      cases.push_back({text(image_type_name(thin.type), ";", "xyz"[axis], "=", length), {thin, axis, excess}});
     }
   }
-  cases.expect_all_held();
+  return cases;
+}
+
+ImageShape shape_on(const Gpu& gpu, const LongImage& image) {
+  ImageShape shape = image.thin;
+  skip_without_image_type(gpu, shape.type);
+  shape.size[image.axis] = largest_size(gpu, shape.type)[image.axis] + image.excess;
+  return shape;
 }
 
 // The host writes the first and the last pixel, and a kernel reads them.
@@ -52,13 +63,16 @@ PROBE({.id = "images.longest-sides",
        .summary = "Each type of image can be as long as the device says along each axis, and its last pixel read",
        .spec = api_spec("image-descriptor"),
        .rule = "Each size may be anything from 1 up to and including the device's limit for it.",
+       .uses = {"clCreateImage", "CL_DEVICE_IMAGE2D_MAX_WIDTH", "CL_DEVICE_IMAGE3D_MAX_WIDTH",
+                "CL_DEVICE_IMAGE_MAX_ARRAY_SIZE"},
        .needs = {with_images},
-       .builds_on = {"images.sampler-argument"}}) {
+       .builds_on = {"images.sampler-argument"}},
+      long_images(0)) {
   TRIGGER {
-    std::map<cl_mem_object_type, cl::Kernel> kernels;
-    for_each_long_image(gpu, 0, [&](const ImageShape& shape) {
-      if (!kernels.contains(shape.type)) kernels[shape.type] = point_sampler(gpu, shape.type);
-      expect_corners(gpu, kernels[shape.type], shape);
+    PointSamplers kernels;
+    cases.each([&](const LongImage& image) {
+      const ImageShape shape = shape_on(gpu, image);
+      expect_corners(gpu, kernels.suiting(gpu, shape.type), shape);
     });
   }
 }
@@ -68,6 +82,7 @@ PROBE({.id = "images.largest-area",
        .summary = "The last pixel can be written and read in as large a 2D image as the limits allow, up to 2.25 GiB",
        .spec = api_spec("image-descriptor"),
        .rule = "An image within the limits on its sides and on an allocation works, unless memory runs out.",
+       .uses = {"clCreateImage", "clEnqueueWriteImage", "read_imagef"},
        .needs = {with_images},
        .builds_on = {"images.sampler-argument"},
        .symptom = Symptom::crash,
@@ -75,13 +90,15 @@ PROBE({.id = "images.largest-area",
        .exclusive = true}) {
   TRIGGER {
     const auto [width, height, depth] = largest_size(gpu, small_2d.type);
-    const cl_ulong bytes = std::min(gpu.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE), cl_ulong{9} << 28);
+    constexpr cl_ulong past_2_gib = cl_ulong{2304} << 20;
+    const cl_ulong bytes = std::min(gpu.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE), past_2_gib);
     const ImageShape shape{small_2d.type, {width, std::min<size_t>(height, bytes / pixel_bytes / width), depth}};
     note(text(shape.size[0], " by ", shape.size[1], " pixels"));
     const auto kernel = point_sampler(gpu, shape.type);
     const cl_int code = code_of([&] { expect_corners(gpu, kernel, shape); });
-    skip_unless(code > CL_MEM_OBJECT_ALLOCATION_FAILURE || code < CL_OUT_OF_HOST_MEMORY,
-                "memory ran out: " + error_name(code));
+    const bool exhausted =
+        code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_RESOURCES || code == CL_OUT_OF_HOST_MEMORY;
+    skip_unless(!exhausted, "memory ran out: " + error_name(code));
     expect_success("making and using the image", code);
   }
 }
@@ -92,12 +109,15 @@ PROBE({.id = "images.sides-above-maximum",
        .summary = "An image one pixel or layer longer than the limit is refused, for each type and axis",
        .spec = api_spec("clCreateImage"),
        .rule = "Sizes above the device's limits are CL_INVALID_IMAGE_SIZE; the descriptor is then not valid either.",
-       .needs = {with_images}}) {
+       .uses = {"clCreateImage"},
+       .needs = {with_images}},
+      long_images(1)) {
   CONTROL { make_image(gpu, small_2d, rgba_floats, CL_MEM_READ_ONLY); }
   TRIGGER {
-    for_each_long_image(gpu, 1, [&](const ImageShape& shape) {
-      expect_code("creating the image", code_of([&] { make_image(gpu, shape, rgba_floats, CL_MEM_READ_ONLY); }),
-                  {CL_INVALID_IMAGE_SIZE, CL_INVALID_IMAGE_DESCRIPTOR});
+    cases.each([&](const LongImage& image) {
+      const ImageShape shape = shape_on(gpu, image);
+      expect_refused(gpu, {CL_INVALID_IMAGE_SIZE, CL_INVALID_IMAGE_DESCRIPTOR},
+                     [&] { make_image(gpu, shape, rgba_floats, CL_MEM_READ_ONLY); });
     });
   }
 }

@@ -15,28 +15,32 @@ std::vector<cl_float> with_padding(std::vector<cl_float> pixels, const Triple& s
   return memory;
 }
 
-using Transfer = std::function<void(const AnyImage&, const Box&, const Grid&, bool writing)>;
+enum class HostTransfer { read, write };
 
-// Reads a box of each image type into padded memory, and writes another from there.
-void expect_padded_transfers(const Gpu& gpu, const Transfer& transfer) {
-  for_each_image_type(gpu, [&](const ImageShape& shape) {
-    const AnyImage image = numbered_image(gpu, shape);
-    const Box box = inner_box(shape.size);
-    const auto patch = numbered_pixels(box.size, 1001);
-    auto memory = with_padding(patch, box.size), source = memory;
-    transfer(image, box, grid_in(memory, padded(box.size)), false);
-    expect_values("the memory read into", memory, with_padding(numbered_box(shape.size, box), box.size));
-    transfer(image, box, grid_in(source, padded(box.size)), true);
-    expect_patched(gpu, image, box, patch);
-  });
+Cases<std::pair<ImageShape, HostTransfer>> transfers_by_type() {
+  return combined(image_type_cases(),
+                  Cases<HostTransfer>{{"read", HostTransfer::read}, {"write", HostTransfer::write}});
 }
 
-void transfer_box(const Gpu& gpu, const AnyImage& image, const Box& box, const Grid& host, bool writing) {
+void transfer_box(const Gpu& gpu, HostTransfer way, const AnyImage& image, const Box& box, const PixelGrid& host) {
   const size_t slice = slice_pitch_of(host, image.type);
-  if (writing)
+  if (way == HostTransfer::write) {
     gpu.queue.enqueueWriteImage(image, CL_TRUE, box.origin, box.size, host.row, slice, host.first);
-  else
+  } else {
     gpu.queue.enqueueReadImage(image, CL_TRUE, box.origin, box.size, host.row, slice, host.first);
+  }
+}
+
+// The same, with pitches of 0 and a packed copy on the host.
+void transfer_packed(const Gpu& gpu, HostTransfer way, const AnyImage& image, const Box& box, const PixelGrid& host) {
+  auto packed = numbered_pixels(box.size);
+  if (way == HostTransfer::write) copy_pixels(host, grid_in(packed, box.size), box.size);
+  transfer_box(gpu, way, image, box, {packed.data(), 0, 0});
+  if (way == HostTransfer::read) copy_pixels(grid_in(packed, box.size), host, box.size);
+}
+
+Cases<cl_mem_flags> host_pointer_flags() {
+  return {{"flags=COPY_HOST_PTR", CL_MEM_COPY_HOST_PTR}, {"flags=USE_HOST_PTR", CL_MEM_USE_HOST_PTR}};
 }
 
 }  // namespace
@@ -46,24 +50,28 @@ PROBE({.id = "images.region-transfer",
        .summary = "A box inside each type of image is read and written with the default pitches",
        .spec = api_spec("clEnqueueReadImage"),
        .rule = "The host's pixels start at the pointer whatever the origin, and pitches of 0 follow from the region.",
+       .uses = {"clEnqueueReadImage", "clEnqueueWriteImage"},
        .reports = {"https://github.com/kpet/clvk/pull/284"},
-       .needs = {with_images}}) {
+       .needs = {with_images}},
+      transfers_by_type()) {
   CONTROL {
     expect_values("the whole image", image_contents<cl_float>(gpu, numbered_image(gpu, small_2d)),
                   numbered_pixels(small_2d.size));
   }
   TRIGGER {
-    for_each_image_type(gpu, [&](const ImageShape& shape) {
+    cases.each([&](const ImageShape& shape, HostTransfer way) {
+      skip_without_image_type(gpu, shape.type);
       const AnyImage image = numbered_image(gpu, shape);
       const Box box = inner_box(shape.size);
       // As large as the image, so that a driver with the wrong pitch or start stays inside it.
       auto memory = numbered_pixels(shape.size, 1001);
-      transfer_box(gpu, image, box, {memory.data(), 0, 0}, false);
-      memory.resize(4 * pixels_in(box.size));
-      expect_values("the channels read", memory, numbered_box(shape.size, box));
-      memory = numbered_pixels(shape.size, 1001);
-      transfer_box(gpu, image, box, {memory.data(), 0, 0}, true);
-      expect_patched(gpu, image, box, memory);
+      transfer_box(gpu, way, image, box, {memory.data(), 0, 0});
+      if (way == HostTransfer::read) {
+        memory.resize(4 * pixels_in(box.size));
+        expect_values("the channels read", memory, numbered_box(shape.size, box));
+      } else {
+        expect_patched(gpu, image, box, memory);
+      }
     });
   }
 }
@@ -73,20 +81,28 @@ PROBE({.id = "images.transfer-pitches",
        .summary = "Reads and writes keep to the host's row and slice pitches, and leave the padding alone",
        .spec = api_spec("clEnqueueReadImage"),
        .rule = "The pitches give the distances between rows, and between slices or layers, in host memory.",
+       .uses = {"clEnqueueReadImage", "clEnqueueWriteImage"},
        .needs = {with_images},
        .builds_on = {"images.region-transfer"},
-       .workaround = "Transfer tightly packed pixels, and add or strip the padding on the host."}) {
-  TRIGGER {
-    expect_padded_transfers(gpu, [&](const auto&... arguments) { transfer_box(gpu, arguments...); });
-  }
-  WORKAROUND {
-    expect_padded_transfers(gpu, [&](const AnyImage& image, const Box& box, const Grid& host, bool writing) {
-      auto packed = numbered_pixels(box.size);
-      if (writing) copy_pixels(host, grid_in(packed, box.size), box.size);
-      transfer_box(gpu, image, box, {packed.data(), 0, 0}, writing);
-      if (!writing) copy_pixels(grid_in(packed, box.size), host, box.size);
+       .workaround = "Transfer tightly packed pixels, and add or strip the padding on the host."},
+      transfers_by_type()) {
+  const auto expect_moved_by = [&](const auto& transfer) {
+    cases.each([&](const ImageShape& shape, HostTransfer way) {
+      skip_without_image_type(gpu, shape.type);
+      const AnyImage image = numbered_image(gpu, shape);
+      const Box box = inner_box(shape.size);
+      const auto patch = numbered_pixels(box.size, 1001);
+      auto memory = with_padding(patch, box.size);
+      transfer(gpu, way, image, box, grid_in(memory, padded(box.size)));
+      if (way == HostTransfer::read) {
+        expect_values("the memory read into", memory, with_padding(numbered_box(shape.size, box), box.size));
+      } else {
+        expect_patched(gpu, image, box, patch);
+      }
     });
-  }
+  };
+  TRIGGER { expect_moved_by(transfer_box); }
+  WORKAROUND { expect_moved_by(transfer_packed); }
 }
 
 // A driver that copies the host's memory in one piece shears the picture.
@@ -94,24 +110,32 @@ PROBE({.id = "images.creation-pitches",
        .summary = "An image made from padded host memory holds the right pixels, whether it copies or uses that memory",
        .spec = api_spec("image-descriptor"),
        .rule = "image_row_pitch and image_slice_pitch describe the memory at host_ptr.",
+       .uses = {"clCreateImage", "clCreateImage2D", "clCreateImage3D"},
        .needs = {with_images},
        .builds_on = {"images.region-transfer"},
-       .workaround = "Create the image empty, and give the pitches to clEnqueueWriteImage."}) {
-  const auto expect_created = [&](const std::vector<cl_mem_flags>& uses) {
-    for_each_image_type(gpu, [&](const ImageShape& shape) {
-      for (const cl_mem_flags use : uses) {
-        auto memory = with_padding(numbered_pixels(shape.size), shape.size);
-        const Grid grid = grid_in(memory, padded(shape.size));
-        const ImageStore store{grid.first, grid.row, slice_pitch_of(grid, shape.type)};
-        const AnyImage image = make_image(gpu, shape, rgba_floats, use | CL_MEM_READ_ONLY, use ? store : ImageStore{});
-        if (!use) transfer_box(gpu, image, {{}, shape.size}, grid, true);
-        expect_values(use == CL_MEM_USE_HOST_PTR ? "the channels with CL_MEM_USE_HOST_PTR" : "the copied channels",
-                      image_contents<cl_float>(gpu, image), numbered_pixels(shape.size));
-      }
+       .workaround = "Create the image empty, and give the pitches to clEnqueueWriteImage."},
+      combined(image_type_cases(), host_pointer_flags())) {
+  const auto expect_created_by = [&](const auto& create) {
+    cases.each([&](const ImageShape& shape, cl_mem_flags flag) {
+      skip_without_image_type(gpu, shape.type);
+      auto memory = with_padding(numbered_pixels(shape.size), shape.size);
+      const AnyImage image = create(shape, flag, grid_in(memory, padded(shape.size)));
+      expect_values("the image's channels", image_contents<cl_float>(gpu, image), numbered_pixels(shape.size));
     });
   };
-  TRIGGER { expect_created({CL_MEM_COPY_HOST_PTR, CL_MEM_USE_HOST_PTR}); }
-  WORKAROUND { expect_created({0}); }
+  TRIGGER {
+    expect_created_by([&](const ImageShape& shape, cl_mem_flags flag, const PixelGrid& host) {
+      const ImageStore store{host.first, host.row, slice_pitch_of(host, shape.type)};
+      return make_image(gpu, shape, rgba_floats, flag | CL_MEM_READ_ONLY, store);
+    });
+  }
+  WORKAROUND {
+    expect_created_by([&](const ImageShape& shape, cl_mem_flags, const PixelGrid& host) {
+      AnyImage image = make_image(gpu, shape, rgba_floats, CL_MEM_READ_ONLY);
+      transfer_box(gpu, HostTransfer::write, image, {{}, shape.size}, host);
+      return image;
+    });
+  }
 }
 
 // ROCm returned from blocking reads of images up to 256 by 256 before the host could see the pixels.
@@ -119,30 +143,33 @@ PROBE({.id = "images.read-modify-write",
        .summary = "An image is read, changed on the host and written back, with no flush between",
        .spec = api_spec("clEnqueueReadImage"),
        .rule = "A blocking read returns only when the pixels are in host memory.",
+       .uses = {"clEnqueueReadImage", "clEnqueueWriteImage"},
        .reports = {"https://github.com/ROCm/rocm-systems/pull/9410", "https://github.com/ROCm/rocm-systems/pull/8949"},
        .needs = {with_images},
-       .workaround = "Call clFinish after the read."}) {
-  const auto round_trips = [&](bool finish) {
-    for (const size_t side : {16, 64, 256}) {
+       .workaround = "Call clFinish after the read."},
+      keyed<size_t>("side", {16, 64, 256})) {
+  enum class AfterRead { nothing, finish };
+  const auto round_trips = [&](AfterRead after_read) {
+    cases.each([&](size_t side) {
       const AnyImage image = numbered_image(gpu, {small_2d.type, {side, side, 1}});
       std::vector<cl_float> channels(4 * side * side);
       const auto read = [&] {
-        transfer_box(gpu, image, {{}, image.size}, {channels.data(), 0, 0}, false);
-        if (finish) gpu.queue.finish();
+        gpu.queue.enqueueReadImage(image, CL_TRUE, {}, image.size, 0, 0, channels.data());
+        if (after_read == AfterRead::finish) gpu.queue.finish();
       };
       read();
       for (cl_float& channel : channels) channel += 1000;
-      transfer_box(gpu, image, {{}, image.size}, {channels.data(), 0, 0}, true);
+      gpu.queue.enqueueWriteImage(image, CL_TRUE, {}, image.size, 0, 0, channels.data());
       std::ranges::fill(channels, 0);
       read();
       const auto observed = channels;
       gpu.queue.finish();  // A late read must not land in freed memory.
-      expect_values(text("the channels at ", side, " pixels a side"), observed, numbered_pixels(image.size, 1001));
-    }
+      expect_values("the channels", observed, numbered_pixels(image.size, 1001));
+    });
   };
-  CONTROL { round_trips(true); }
-  TRIGGER { round_trips(false); }
-  WORKAROUND { round_trips(true); }
+  CONTROL { round_trips(AfterRead::finish); }
+  TRIGGER { round_trips(AfterRead::nothing); }
+  WORKAROUND { round_trips(AfterRead::finish); }
 }
 
 }  // namespace clq

@@ -6,27 +6,32 @@
 namespace clq {
 namespace {
 
-// Rows of 256 pixels meet every pitch alignment that devices report.
-constexpr ImageShape buffer_line{CL_MEM_OBJECT_IMAGE1D_BUFFER, {256, 1, 1}};
-constexpr ImageShape buffer_plane{CL_MEM_OBJECT_IMAGE2D, {256, 2, 1}};
+// Such rows meet every pitch alignment that devices report.
+constexpr size_t aligned_width = 256;
 
-// `make_buffer` gives a buffer with these contents. Kernels read and write it as each image type that can lie on one.
-void expect_images_on(const Gpu& gpu, const std::function<cl::Buffer(const std::vector<cl_float>&)>& make_buffer) {
-  Cases cases;
-  const bool planes = gpu.has_extension("cl_khr_image2d_from_buffer") &&
-                      256 % std::max(1U, gpu.info<cl_uint>(CL_DEVICE_IMAGE_PITCH_ALIGNMENT)) == 0;
-  for (const ImageShape& shape : {buffer_line, buffer_plane}) {
-    if (!has_image_type(gpu, shape.type) || (shape.type == buffer_plane.type && !planes)) continue;
-    cases.check(image_type_name(shape.type), [&] {
-      const cl::Buffer buffer = make_buffer(numbered_pixels(shape.size));
-      const AnyImage image = make_image(gpu, shape, rgba_floats, CL_MEM_READ_WRITE, {.parent = buffer()});
-      expect_numbered_in_kernel(gpu, image, "-DNO_SAMPLER");
-      expect_kernel_writes(gpu, image);
-      gpu.queue.finish();
-      expect_values("the buffer", gpu.read<cl_float>(buffer), numbered_pixels(shape.size, 1001));
-    });
-  }
-  cases.expect_all_held();
+// The types of image that can lie on a buffer.
+Cases<ImageShape> buffer_image_cases() {
+  return image_type_cases(
+      {{CL_MEM_OBJECT_IMAGE1D_BUFFER, {aligned_width, 1, 1}}, {CL_MEM_OBJECT_IMAGE2D, {aligned_width, 2, 1}}});
+}
+
+// `make_buffer` gives a buffer with these contents. Kernels read and write it as an image.
+void expect_images_on(const Gpu& gpu, const CaseTable<ImageShape>& cases,
+                      const std::function<cl::Buffer(const std::vector<cl_float>&)>& make_buffer) {
+  cases.each([&](const ImageShape& shape) {
+    skip_without_image_type(gpu, shape.type);
+    if (shape.type == CL_MEM_OBJECT_IMAGE2D) {
+      with_extension("cl_khr_image2d_from_buffer")(gpu);
+      const cl_uint alignment = std::max(1U, gpu.info<cl_uint>(CL_DEVICE_IMAGE_PITCH_ALIGNMENT));
+      skip_unless(aligned_width % alignment == 0, text("the device aligns rows to ", alignment, " pixels"));
+    }
+    const cl::Buffer buffer = make_buffer(numbered_pixels(shape.size));
+    const AnyImage image = make_image(gpu, shape, rgba_floats, CL_MEM_READ_WRITE, {.parent = buffer()});
+    expect_numbered_in_kernel(gpu, image, "-DNO_SAMPLER");
+    expect_kernel_writes(gpu, image);
+    gpu.queue.finish();
+    expect_values("the buffer", gpu.read<cl_float>(buffer), numbered_pixels(shape.size, 1001));
+  });
 }
 
 }  // namespace
@@ -36,12 +41,16 @@ PROBE({.id = "images.samplerless-reads",
        .summary = "A kernel reads every pixel of each type of image without a sampler",
        .spec = c_spec("built-in-image-sampler-less-read-functions"),
        .rule = "Such a read is as with a nearest sampler that has unnormalised coordinates and no addressing.",
+       .uses = {"read_imagef"},
        .needs = {with_images, with_opencl(1, 2)},
        .builds_on = {"images.sampled-read"},
-       .workaround = "Read through a nearest sampler."}) {
+       .workaround = "Read through a nearest sampler."},
+      image_type_cases()) {
   const auto reads = [&](const char* options) {
-    for_each_image_type(
-        gpu, [&](const ImageShape& shape) { expect_numbered_in_kernel(gpu, numbered_image(gpu, shape), options); });
+    cases.each([&](const ImageShape& shape) {
+      skip_without_image_type(gpu, shape.type);
+      expect_numbered_in_kernel(gpu, numbered_image(gpu, shape), options);
+    });
   };
   TRIGGER { reads("-DNO_SAMPLER"); }
   WORKAROUND { reads(""); }
@@ -52,11 +61,14 @@ PROBE({.id = "images.writes-by-type",
        .summary = "A kernel writes every pixel of each type of image",
        .spec = c_spec("built-in-image-write-functions"),
        .rule = "Kernels can write to every image type; to 3D images if cl_khr_3d_image_writes is listed.",
+       .uses = {"write_imagef"},
        .needs = {with_images},
-       .builds_on = {"images.kernel-write"}}) {
+       .builds_on = {"images.kernel-write"}},
+      image_type_cases()) {
   TRIGGER {
-    for_each_image_type(gpu, [&](const ImageShape& shape) {
-      skip_unless(shape.type != small_3d.type || gpu.has_extension("cl_khr_3d_image_writes"), "no 3D writes");
+    cases.each([&](const ImageShape& shape) {
+      skip_without_image_type(gpu, shape.type);
+      if (shape.type == small_3d.type) with_extension("cl_khr_3d_image_writes")(gpu);
       expect_kernel_writes(gpu, numbered_image(gpu, shape, CL_MEM_WRITE_ONLY));
     });
   }
@@ -67,6 +79,7 @@ PROBE({.id = "images.one-layer-array",
        .summary = "A kernel writes to an image array that has a single layer",
        .spec = api_spec("image-descriptor"),
        .rule = "An array may have any number of layers from one up.",
+       .uses = {"image2d_array_t", "write_imagef"},
        .reports = {"https://github.com/google-ai-edge/LiteRT/blob/7d88950ea445f5b671d18e64f9614aff397fde50/tflite/"
                    "delegates/gpu/cl/environment.cc"},
        .needs = {with_images, with_opencl(1, 2)},
@@ -88,28 +101,26 @@ PROBE({.id = "images.unused-descriptor-fields",
        .summary = "Each type of image is created whatever the descriptor holds for the sizes that the type lacks",
        .spec = api_spec("image-descriptor"),
        .rule = "The height, the depth and the array size are used only by the image types that have them.",
-
+       .uses = {"clCreateImage"},
        .needs = {with_images, with_opencl(1, 2)},
        .builds_on = {"images.region-transfer"},
-       .workaround = "Set the unused sizes to 0."}) {
-  const auto creates_with = [&](const std::vector<size_t>& fillers) {
-    for_each_image_type(gpu, [&](const ImageShape& shape) {
-      for (const size_t unused : fillers) {
-        const cl_image_desc description = description_of(shape, {}, unused);
-        // Longer than the image, for a driver that counts the unused sizes in.
-        auto pixels = numbered_pixels({27 * pixels_in(shape.size), 1, 1});
-        cl_int code = CL_SUCCESS;
-        const AnyImage image(
-            clCreateImage(gpu.context(), CL_MEM_COPY_HOST_PTR, &rgba_floats, &description, pixels.data(), &code),
-            shape);
-        expect_success(text("clCreateImage with unused sizes of ", unused), code);
-        expect_values(text("the channels with unused sizes of ", unused), image_contents<cl_float>(gpu, image),
-                      numbered_pixels(shape.size));
-      }
-    });
+       .workaround = "Set the unused sizes to 0."},
+      combined(image_type_cases(), keyed<size_t>("unused", {1, 3}))) {
+  const auto creates_with = [&](const ImageShape& shape, size_t unused) {
+    skip_without_image_type(gpu, shape.type);
+    const cl_image_desc description = description_of(shape, {}, unused);
+    // Longer than the image, for a driver that counts all three unused sizes in.
+    auto pixels = numbered_pixels({3 * 3 * 3 * pixels_in(shape.size), 1, 1});
+    cl_int code = CL_SUCCESS;
+    cl_mem made = clCreateImage(gpu.context(), CL_MEM_COPY_HOST_PTR, &rgba_floats, &description, pixels.data(), &code);
+    expect_success("clCreateImage", code);
+    const AnyImage image(made, shape);
+    expect_values("the image's channels", image_contents<cl_float>(gpu, image), numbered_pixels(shape.size));
   };
-  TRIGGER { creates_with({1, 3}); }
-  WORKAROUND { creates_with({0}); }
+  TRIGGER { cases.each(creates_with); }
+  WORKAROUND {
+    cases.each([&](const ImageShape& shape, size_t) { creates_with(shape, 0); });
+  }
 }
 
 // Inference engines keep a tensor in a buffer, and read it as an image for the texture cache.
@@ -117,11 +128,13 @@ PROBE({.id = "images.image-on-buffer",
        .summary = "An image made on a buffer shares its memory, as a 1D image and, where that is claimed, as a 2D one",
        .spec = api_spec("image-descriptor"),
        .rule = "The image's pixels are the buffer's bytes, and a change to one shows in the other after synchronising.",
+       .uses = {"clCreateImage", "image1d_buffer_t", "cl_khr_image2d_from_buffer"},
        .reports = {"https://github.com/pocl/pocl/issues/1855"},
        .needs = {with_images, with_opencl(1, 2)},
-       .builds_on = {"images.kernel-write"}}) {
+       .builds_on = {"images.kernel-write"}},
+      buffer_image_cases()) {
   TRIGGER {
-    expect_images_on(gpu, [&](const auto& contents) { return gpu.buffer(contents); });
+    expect_images_on(gpu, cases, [&](const auto& contents) { return gpu.buffer(contents); });
   }
 }
 
@@ -131,14 +144,16 @@ PROBE({.id = "images.image-on-sub-buffer",
        .summary = "An image made on a sub-buffer starts at the sub-buffer's origin",
        .spec = api_spec("image-descriptor"),
        .rule = "A sub-buffer is a buffer object, so an image can take its pixels from one.",
+       .uses = {"clCreateImage", "clCreateSubBuffer"},
        .reports = {"https://github.com/google-ai-edge/LiteRT/blob/7d88950ea445f5b671d18e64f9614aff397fde50/tflite/"
                    "delegates/gpu/cl/environment.cc"},
        .needs = {with_images, with_opencl(1, 2)},
        .builds_on = {"images.image-on-buffer"},
-       .workaround = "Give each image a buffer of its own."}) {
+       .workaround = "Give each image a buffer of its own."},
+      buffer_image_cases()) {
   TRIGGER {
     cl::Buffer arena;
-    expect_images_on(gpu, [&](std::vector<cl_float> contents) {
+    expect_images_on(gpu, cases, [&](std::vector<cl_float> contents) {
       // 64 KiB is a multiple of every base alignment that devices report, for buffers and for images.
       const cl_buffer_region region{65536, contents.size() * sizeof(cl_float)};
       contents.insert(contents.begin(), region.origin / sizeof(cl_float), -1);
@@ -147,7 +162,7 @@ PROBE({.id = "images.image-on-sub-buffer",
     });
   }
   WORKAROUND {
-    expect_images_on(gpu, [&](const auto& contents) { return gpu.buffer(contents); });
+    expect_images_on(gpu, cases, [&](const auto& contents) { return gpu.buffer(contents); });
   }
 }
 

@@ -7,7 +7,7 @@ namespace {
 
 // The kernel takes a buffer, a 3D image and `samplers`, and stores 42.
 template <class... Samplers>
-void expect_answer(const Gpu& gpu, const std::string& source, const Samplers&... samplers) {
+void expect_runs_with_volume(const Gpu& gpu, const std::string& source, const Samplers&... samplers) {
   skip_unless(has_image_type(gpu, small_3d.type), "the device lists no 3D images of RGBA floats");
   const auto out = gpu.run<cl_float>(gpu.kernel(source), {0, 0}, 1, 1, numbered_image(gpu, small_3d), samplers...);
   expect_equal("out[0]", out[0], 42);
@@ -22,6 +22,7 @@ PROBE({.id = "images.unused-image-argument",
        .summary = "A kernel that takes an image3d_t and a sampler, and never reads the image, builds and runs",
        .spec = api_spec("clBuildProgram"),
        .rule = "A parameter need not be used, so the source is valid and has to build.",
+       .uses = {"image3d_t"},
        .reports = {"NVIDIA developer forum, on clBuildProgram crashing in driver 260.19, 2010",
                    "https://github.com/microsoft/OpenCLOn12/issues/35"},
        .needs = {with_images},
@@ -30,7 +31,7 @@ PROBE({.id = "images.unused-image-argument",
        .workaround = "Read the image once at the top of the kernel."}) {
   const auto starting_with = [&](const std::string& statement) {
     const std::string head = "kernel void k(global float* out, __read_only image3d_t volume, sampler_t nearest) {";
-    expect_answer(gpu, head + statement + " out[0] = 42; }", make_sampler(gpu));
+    expect_runs_with_volume(gpu, head + statement + " out[0] = 42; }", make_sampler(gpu));
   };
   CONTROL { starting_with(one_read); }
   TRIGGER { starting_with(""); }
@@ -42,13 +43,14 @@ PROBE({.id = "images.unused-image-with-program-sampler",
        .summary = "A kernel that never reads its image3d_t builds and runs beside a program-scope sampler",
        .spec = api_spec("clBuildProgram"),
        .rule = "Neither a parameter nor a program-scope sampler need be used, so the source has to build.",
+       .uses = {"image3d_t", "sampler_t"},
        .reports = {"NVIDIA developer forum, on clBuildProgram crashing in driver 260.19, 2010"},
        .needs = {with_images},
        .builds_on = {"images.sampled-read"},
        .symptom = Symptom::crash,
        .workaround = "Read the image once at the top of the kernel."}) {
   const auto starting_with = [&](const std::string& statement) {
-    expect_answer(
+    expect_runs_with_volume(
         gpu, text("__constant sampler_t nearest = ", sampler_literal({}), ";\n",
                   "kernel void k(global float* out, __read_only image3d_t volume) {", statement, " out[0] = 42; }"));
   };
@@ -62,13 +64,16 @@ PROBE({.id = "images.unused-write-only-image",
        .summary = "A kernel writes to the second of three write-only images and leaves the others alone",
        .spec = c_spec("built-in-image-write-functions"),
        .rule = "A parameter need not be used, and a write goes to the image that it names.",
+       .uses = {"__write_only", "write_only", "write_imagef"},
        .reports = {"https://github.com/Khanattila/KNLMeansCL/pull/59"},
        .needs = {with_images},
        .builds_on = {"images.kernel-write"},
        .symptom = Symptom::crash,
        .workaround = "Leave the unused parameters out."}) {
   const auto pixel = [&] { return numbered_image(gpu, {CL_MEM_OBJECT_IMAGE2D, {1, 1, 1}}, CL_MEM_WRITE_ONLY); };
-  const AnyImage red = pixel(), green = pixel(), blue = pixel();
+  const AnyImage red = pixel();
+  const AnyImage green = pixel();
+  const AnyImage blue = pixel();
   const auto writes_green = [&](const std::string& parameters, const auto&... images) {
     const auto kernel =
         gpu.kernel("kernel void k(" + parameters + ") { write_imagef(green, (int2)(0), (float4)(9)); }");
@@ -88,6 +93,7 @@ PROBE({.id = "images.used-image-after-unused",
        .summary = "An image and a sampler that follow unused ones get their own arguments",
        .spec = api_spec("clSetKernelArg"),
        .rule = "Arguments are numbered by their place in the declaration, used or not.",
+       .uses = {"image2d_t", "sampler_t", "clSetKernelArg"},
        .needs = {with_images},
        .builds_on = {"images.sampler-argument"},
        .workaround = "Leave the unused parameters out."}) {

@@ -7,6 +7,7 @@ namespace clq {
 namespace {
 
 constexpr cl_ulong gibibyte = 1 << 30;
+constexpr cl_ulong modest_bytes = 1 << 20;
 
 cl_ulong allocation_limit(const Gpu& gpu) {
   return std::min<cl_ulong>(gpu.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE), SIZE_MAX - 1);
@@ -32,8 +33,9 @@ cl_uint element_of(const Gpu& gpu, const cl::Buffer& buffer, cl_ulong place) {
 void expect_places_usable(const Gpu& gpu, cl_ulong elements, const std::vector<cl_ulong>& places) {
   const cl::Buffer large(gpu.context, CL_MEM_READ_WRITE, elements * sizeof(cl_uint));
   gpu.launch(shared_kernel(gpu, kernel_file("limits/mark_places.cl")), places.size(), 1, large, gpu.buffer(places));
-  cl_uint mark = 0;
-  for (const cl_ulong place : places) expect_equal(text("element ", place), element_of(gpu, large, place), ++mark);
+  for (cl_uint i = 0; i < places.size(); ++i) {
+    expect_equal(text("element ", places[i]), element_of(gpu, large, places[i]), i + 1);
+  }
 }
 
 void expect_ends_usable(const Gpu& gpu, cl_ulong bytes) {
@@ -50,8 +52,9 @@ PROBE({.id = "limits.allocation-above-maximum",
        .summary = "A buffer one byte above CL_DEVICE_MAX_MEM_ALLOC_SIZE is refused",
        .spec = api_spec("clCreateBuffer"),
        .rule = "Since revision 3.0.4, a size above the limit of every device in the context is CL_INVALID_BUFFER_SIZE.",
+       .uses = {"clCreateBuffer"},
        .needs = {with_opencl(3, 0)}}) {
-  CONTROL { expect_success("clCreateBuffer of 1 MiB", allocate(gpu, 1 << 20)); }
+  CONTROL { expect_success("clCreateBuffer of 1 MiB", allocate(gpu, modest_bytes)); }
   TRIGGER { expect_code("clCreateBuffer", allocate(gpu, allocation_limit(gpu) + 1), {CL_INVALID_BUFFER_SIZE}); }
 }
 
@@ -62,9 +65,10 @@ PROBE({.id = "limits.allocation-above-maximum-before-3-0",
        .summary = "A device older than OpenCL 3.0 also refuses a buffer above CL_DEVICE_MAX_MEM_ALLOC_SIZE",
        .spec = api_spec("clCreateBuffer"),
        .rule = "Through OpenCL 2.2 a driver may give CL_INVALID_BUFFER_SIZE for such a size, but need not.",
+       .uses = {"clCreateBuffer"},
        .risky = true}) {
   skip_unless(gpu.version() < Version{3, 0}, "limits.allocation-above-maximum asks this of later devices");
-  CONTROL { expect_success("clCreateBuffer of 1 MiB", allocate(gpu, 1 << 20)); }
+  CONTROL { expect_success("clCreateBuffer of 1 MiB", allocate(gpu, modest_bytes)); }
   TRIGGER { expect_code("clCreateBuffer", allocate(gpu, allocation_limit(gpu) + 1), {CL_INVALID_BUFFER_SIZE}); }
 }
 
@@ -75,12 +79,13 @@ PROBE({.id = "limits.allocation-at-maximum",
        .summary = "A buffer of exactly CL_DEVICE_MAX_MEM_ALLOC_SIZE can be used from its first element to its last",
        .spec = api_spec("CL_DEVICE_MAX_MEM_ALLOC_SIZE"),
        .rule = "The size is valid, but the memory is not promised: any allocation may fail with an error code.",
+       .uses = {"clCreateBuffer"},
        .reports = {"https://github.com/llvm/llvm-project/issues/55696"},
        .needs = {with_full_profile},
        .workaround = "Keep each buffer to half the limit, and to 1 GiB.",
        .risky = true,
        .exclusive = true}) {
-  CONTROL { expect_ends_usable(gpu, 1 << 20); }
+  CONTROL { expect_ends_usable(gpu, modest_bytes); }
   TRIGGER { expect_ends_usable(gpu, allocation_limit(gpu)); }
   WORKAROUND { expect_ends_usable(gpu, std::min(allocation_limit(gpu) / 2, gibibyte)); }
 }
@@ -91,16 +96,19 @@ PROBE({.id = "limits.large-matrix",
        .summary = "A 10000x10000 matrix of floats fits in one buffer",
        .spec = api_spec("CL_DEVICE_MAX_MEM_ALLOC_SIZE"),
        .rule = "The limit may be far below these 400 MB, and a larger buffer is refused.",
+       .uses = {"clCreateBuffer"},
        .reports = {"viennacl-support list, \"my recent viennacl troubles\", 2010"},
        .needs = {with_full_profile},
        .workaround =
            "Split the matrix into bands of rows that fit CL_DEVICE_MAX_MEM_ALLOC_SIZE, and take one at a time."}) {
-  constexpr cl_ulong rows = 10000, row_bytes = 10000 * sizeof(cl_float);
+  constexpr cl_ulong rows = 10000;
+  constexpr cl_ulong row_bytes = 10000 * sizeof(cl_float);
   CONTROL { expect_ends_usable(gpu, row_bytes); }
   TRIGGER {
     note(text("the limit is ", allocation_limit(gpu), " bytes"));
     expect_ends_usable(gpu, rows * row_bytes);
-    expect(allocation_limit(gpu) >= rows * row_bytes, "a limit that allows it", "a buffer that was let past the limit");
+    expect_truthful(allocation_limit(gpu) >= rows * row_bytes, "a limit that allows it",
+                    "a buffer that was let past the limit");
   }
   WORKAROUND {
     const cl_ulong band = std::max<cl_ulong>(1, allocation_limit(gpu) / row_bytes);
@@ -113,13 +121,14 @@ PROBE({.id = "limits.offsets-above-4-gib",
        .summary = "Kernels and reads agree on the elements that lie 2 GiB and 4 GiB into a buffer",
        .spec = api_spec("clEnqueueReadBuffer"),
        .rule = "Every byte of a buffer can be addressed, and offsets are size_t.",
+       .uses = {"clCreateBuffer", "clEnqueueReadBuffer"},
        .reports = {"https://github.com/intel/compute-runtime/issues/627"},
        .needs = {with_full_profile, with_allocations_of(4 * gibibyte + 4096)},
        .workaround = "Split the data into buffers of less than 2 GiB.",
        .risky = true,
        .exclusive = true}) {
   constexpr cl_ulong per_gib = gibibyte / sizeof(cl_uint);
-  CONTROL { expect_ends_usable(gpu, 1 << 20); }
+  CONTROL { expect_ends_usable(gpu, modest_bytes); }
   TRIGGER {
     skip_if_exhausted([&] { expect_places_usable(gpu, 4 * per_gib + 1024, {5, 2 * per_gib + 5, 4 * per_gib + 5}); });
   }
@@ -133,6 +142,7 @@ PROBE({.id = "limits.fill-of-2-gib",
        .summary = "clEnqueueFillBuffer fills 2 GiB in one call",
        .spec = api_spec("clEnqueueFillBuffer"),
        .rule = "Any size that lies within the buffer, and is a multiple of the pattern's, is filled.",
+       .uses = {"clEnqueueFillBuffer"},
        .reports = {"https://github.com/inducer/pyopencl/issues/395"},
        .needs = {with_opencl(1, 2), with_allocations_of(2 * gibibyte)},
        .workaround = "Fill with a kernel.",

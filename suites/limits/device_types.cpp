@@ -7,6 +7,8 @@
 namespace clq {
 namespace {
 
+constexpr size_t most_devices = 256;
+
 struct Listing {
   cl_int code = CL_SUCCESS;
   std::vector<cl_device_id> devices;
@@ -15,7 +17,7 @@ struct Listing {
 cl_platform_id platform_id(const Gpu& gpu) { return gpu.info<cl_platform_id>(CL_DEVICE_PLATFORM); }
 
 Listing list_devices(const Gpu& gpu, cl_device_type type) {
-  std::vector<cl_device_id> devices(256);
+  std::vector<cl_device_id> devices(most_devices);
   cl_uint count = 0;
   const cl_int code = clGetDeviceIDs(platform_id(gpu), type, devices.size(), devices.data(), &count);
   devices.resize(code == CL_SUCCESS ? std::min<size_t>(count, devices.size()) : 0);
@@ -25,7 +27,7 @@ Listing list_devices(const Gpu& gpu, cl_device_type type) {
 void expect_listed_under(const Gpu& gpu, cl_device_type type) {
   const Listing listing = list_devices(gpu, type);
   expect_success("clGetDeviceIDs", listing.code);
-  expect_equal("the times that the device is listed", std::ranges::count(listing.devices, gpu.device()), 1);
+  expect_answer("the times that the device is listed", std::ranges::count(listing.devices, gpu.device()), 1);
 }
 
 cl_device_type own_type(const Gpu& gpu) {
@@ -42,10 +44,24 @@ void expect_context_works(const Gpu& gpu, const cl::Context& context) {
   expect_values("a buffer read back", own.read<cl_int>(own.buffer<cl_int>({4, 2})), {4, 2});
 }
 
-cl_int context_code(const std::vector<cl_context_properties>& properties, cl_uint count, const cl_device_id* devices,
-                    void* user_data = nullptr) {
+void expect_sole_device(const Gpu& gpu, const cl::Context& context) {
+  const auto devices = context.getInfo<CL_CONTEXT_DEVICES>();
+  expect_truthful(devices.size() == 1 && devices[0]() == gpu.device(), "this device alone",
+                  text(devices.size(), " others"));
+}
+
+struct ContextRequest {
+  std::vector<cl_context_properties> after_platform;
+  cl_uint devices = 1;
+  void* user_data = nullptr;
+};
+
+cl_int context_code(const Gpu& gpu, const ContextRequest& request) {
+  auto properties = naming_platform(gpu);
+  properties.insert(properties.end() - 1, request.after_platform.begin(), request.after_platform.end());
   cl_int code = CL_SUCCESS;
-  const cl::Context made(clCreateContext(properties.data(), count, devices, nullptr, user_data, &code));
+  const cl::Context made(
+      clCreateContext(properties.data(), request.devices, &gpu.device(), nullptr, request.user_data, &code));
   return code;
 }
 
@@ -58,6 +74,7 @@ PROBE({.id = "limits.default-device",
        .summary = "CL_DEVICE_TYPE_DEFAULT finds one of the platform's devices",
        .spec = api_spec("device-types-table"),
        .rule = "OpenCL 3.1 requires a default device. Of 3.0, only the revisions from 3.0.16 on do.",
+       .uses = {"clGetDeviceIDs"},
        .reports = {"https://github.com/viennacl/viennacl-dev/blob/1fb37fe041621657c52625f74397ec0109c624bc/viennacl/"
                    "ocl/platform.hpp"},
        .workaround = "On CL_DEVICE_NOT_FOUND, ask again for CL_DEVICE_TYPE_ALL."}) {
@@ -68,8 +85,8 @@ PROBE({.id = "limits.default-device",
     if (found.code == CL_DEVICE_NOT_FOUND) found = all;
   }
   expect_success("clGetDeviceIDs", found.code);
-  expect(!found.devices.empty() && std::ranges::count(all.devices, found.devices[0]) == 1,
-         "one of the platform's devices", "none of them");
+  expect_truthful(!found.devices.empty() && std::ranges::count(all.devices, found.devices[0]) == 1,
+                  "one of the platform's devices", "none of them");
 }
 
 // Programs compare the type with ==, and take a device with any further bit for neither a CPU nor a GPU.
@@ -79,18 +96,22 @@ PROBE({.id = "limits.single-device-type",
        .summary = "CL_DEVICE_TYPE is one type, without the bit of the default device",
        .spec = api_spec("CL_DEVICE_TYPE"),
        .rule = "OpenCL 3.1 requires a single type. The earlier revisions of 3.0 allowed a combination.",
+       .uses = {"clGetDeviceInfo"},
        .workaround = "Test the type's bits with &."}) {
   const auto type = gpu.info<cl_device_type>(CL_DEVICE_TYPE);
   CONTROL { expect_listed_under(gpu, CL_DEVICE_TYPE_ALL); }
   TRIGGER {
-    expect(std::has_single_bit(type) && type != CL_DEVICE_TYPE_DEFAULT, "one type",
-           text("the bits 0x", std::hex, type));
+    expect_truthful(std::has_single_bit(type) && type != CL_DEVICE_TYPE_DEFAULT, "one type",
+                    text("the bits 0x", std::hex, type));
   }
   WORKAROUND {
-    const cl_device_type kind = type & CL_DEVICE_TYPE_GPU   ? CL_DEVICE_TYPE_GPU
-                                : type & CL_DEVICE_TYPE_CPU ? CL_DEVICE_TYPE_CPU
-                                                            : CL_DEVICE_TYPE_ACCELERATOR;
-    expect_listed_under(gpu, kind);
+    if (type & CL_DEVICE_TYPE_GPU) {
+      expect_listed_under(gpu, CL_DEVICE_TYPE_GPU);
+    } else if (type & CL_DEVICE_TYPE_CPU) {
+      expect_listed_under(gpu, CL_DEVICE_TYPE_CPU);
+    } else {
+      expect_listed_under(gpu, CL_DEVICE_TYPE_ACCELERATOR);
+    }
   }
 }
 
@@ -98,25 +119,20 @@ PROBE({.id = "limits.single-device-type",
 PROBE({.id = "limits.devices-by-type",
        .summary = "The device is listed under its own type, and under no other",
        .spec = api_spec("clGetDeviceIDs"),
-       .rule =
-           "The call gives the devices whose type matches the bit-field, or CL_DEVICE_NOT_FOUND if there are none."}) {
+       .rule = "The call gives the devices whose type matches the bit-field, or CL_DEVICE_NOT_FOUND if there are none.",
+       .uses = {"clGetDeviceIDs"}},
+      Cases<cl_device_type>{{"type=CPU", CL_DEVICE_TYPE_CPU},
+                            {"type=GPU", CL_DEVICE_TYPE_GPU},
+                            {"type=ACCELERATOR", CL_DEVICE_TYPE_ACCELERATOR},
+                            {"type=CPU+GPU", CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU}}) {
   CONTROL { expect_listed_under(gpu, CL_DEVICE_TYPE_ALL); }
   TRIGGER {
-    const std::vector<std::pair<std::string, cl_device_type>> types{
-        {"CPU", CL_DEVICE_TYPE_CPU},
-        {"GPU", CL_DEVICE_TYPE_GPU},
-        {"accelerator", CL_DEVICE_TYPE_ACCELERATOR},
-        {"CPU or GPU", CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU}};
-    Cases cases;
-    for (const auto& named : types) {
-      cases.check(named.first, [&] {
-        if (named.second & own_type(gpu)) return expect_listed_under(gpu, named.second);
-        const Listing listing = list_devices(gpu, named.second);
-        if (listing.devices.empty()) expect_code("clGetDeviceIDs", listing.code, {CL_DEVICE_NOT_FOUND});
-        expect_equal("the times that the device is listed", std::ranges::count(listing.devices, gpu.device()), 0);
-      });
-    }
-    cases.expect_all_held();
+    cases.each([&](cl_device_type type) {
+      if (type & own_type(gpu)) return expect_listed_under(gpu, type);
+      const Listing listing = list_devices(gpu, type);
+      if (listing.devices.empty()) expect_code("clGetDeviceIDs", listing.code, {CL_DEVICE_NOT_FOUND});
+      expect_answer("the times that the device is listed", std::ranges::count(listing.devices, gpu.device()), 0);
+    });
   }
 }
 
@@ -125,20 +141,19 @@ PROBE({.id = "limits.device-listing-errors",
        .use = Use::invalid,
        .summary = "clGetDeviceIDs refuses a list with no room, and a call with nowhere to answer",
        .spec = api_spec("clGetDeviceIDs"),
-       .rule = "A list of zero entries, or neither a list nor a count, is CL_INVALID_VALUE."}) {
+       .rule = "A list of zero entries, or neither a list nor a count, is CL_INVALID_VALUE.",
+       .uses = {"clGetDeviceIDs"}}) {
   CONTROL { expect_listed_under(gpu, CL_DEVICE_TYPE_ALL); }
   TRIGGER {
-    std::array<cl_device_id, 256> room{};
-    Cases cases;
-    const auto check = [&](const std::string& name, cl_device_id* list) {
-      cases.check(name, [&] {
-        expect_code("clGetDeviceIDs", clGetDeviceIDs(platform_id(gpu), CL_DEVICE_TYPE_ALL, 0, list, nullptr),
-                    {CL_INVALID_VALUE});
-      });
+    const auto list_into = [&](cl_device_id* list) {
+      return clGetDeviceIDs(platform_id(gpu), CL_DEVICE_TYPE_ALL, 0, list, nullptr);
     };
-    check("a list of zero entries", room.data());
-    check("no list and no count", nullptr);
-    cases.expect_all_held();
+    cases.check<"entries=0">([&] {
+      std::array<cl_device_id, most_devices> room{};
+      expect_refused(gpu, {CL_INVALID_VALUE}, [&] { return list_into(room.data()); });
+    });
+    cases.check<"list=null;count=null">(
+        [&] { expect_refused(gpu, {CL_INVALID_VALUE}, [&] { return list_into(nullptr); }); });
   }
 }
 
@@ -147,6 +162,7 @@ PROBE({.id = "limits.context-from-type",
        .summary = "A context made from the device's type holds devices of that type, and works",
        .spec = api_spec("clCreateContextFromType"),
        .rule = "The context has all of the platform's devices of that type, or some of them.",
+       .uses = {"clCreateContextFromType"},
        .workaround = "List the devices, and pass one to clCreateContext."}) {
   CONTROL { expect_listed_under(gpu, own_type(gpu)); }
   TRIGGER {
@@ -156,8 +172,7 @@ PROBE({.id = "limits.context-from-type",
     const cl::Context context(
         clCreateContextFromType(naming_platform(gpu).data(), own_type(gpu), nullptr, nullptr, &code));
     expect_success("clCreateContextFromType", code);
-    const auto devices = context.getInfo<CL_CONTEXT_DEVICES>();
-    expect(devices.size() == 1 && devices[0]() == gpu.device(), "this device alone", text(devices.size(), " others"));
+    expect_sole_device(gpu, context);
     expect_context_works(gpu, context);
   }
   WORKAROUND { expect_context_works(gpu, cl::Context(gpu.device)); }
@@ -168,17 +183,20 @@ PROBE({.id = "limits.context-queries",
        .summary = "A context tells its devices and the properties that it was made with",
        .spec = api_spec("context-info-table"),
        .rule = "The answers are the list of devices, its length, and the properties as they were given.",
+       .uses = {"clGetContextInfo"},
        .needs = {with_opencl(1, 1)}}) {
   CONTROL { expect_context_works(gpu, gpu.context); }
   TRIGGER {
     const auto properties = naming_platform(gpu);
     const cl::Context context(gpu.device, properties.data());
-    const auto devices = context.getInfo<CL_CONTEXT_DEVICES>();
-    expect(devices.size() == 1 && devices[0]() == gpu.device(), "this device alone", text(devices.size(), " others"));
-    expect_equal("CL_CONTEXT_NUM_DEVICES", context.getInfo<CL_CONTEXT_NUM_DEVICES>(), 1);
-    const auto told = context.getInfo<CL_CONTEXT_PROPERTIES>();
-    expect(told == properties, "CL_CONTEXT_PROPERTIES to be the 3 words given",
-           text(told.size(), " words that differ"));
+    cases.check<"CL_CONTEXT_DEVICES">([&] { expect_sole_device(gpu, context); });
+    cases.check<"CL_CONTEXT_NUM_DEVICES">(
+        [&] { expect_answer("CL_CONTEXT_NUM_DEVICES", context.getInfo<CL_CONTEXT_NUM_DEVICES>(), 1); });
+    cases.check<"CL_CONTEXT_PROPERTIES">([&] {
+      const auto told = context.getInfo<CL_CONTEXT_PROPERTIES>();
+      expect_truthful(told == properties, "CL_CONTEXT_PROPERTIES to be the 3 words given",
+                      text(told.size(), " words that differ"));
+    });
   }
 }
 
@@ -187,13 +205,14 @@ PROBE({.id = "limits.context-without-properties",
        .summary = "A context that was made without properties can be asked for them, with no place for the size",
        .spec = api_spec("clGetContextInfo"),
        .rule = "The answer is empty or a lone 0, and a null param_value_size_ret is ignored.",
+       .uses = {"clGetContextInfo"},
        .symptom = Symptom::crash,
        .workaround = "Always pass a param_value_size_ret."}) {
   const auto expect_no_properties = [&](size_t* size) {
     std::array<cl_context_properties, 16> told{};
     expect_success("clGetContextInfo",
                    clGetContextInfo(gpu.context(), CL_CONTEXT_PROPERTIES, sizeof told, told.data(), size));
-    expect_equal("the first property", told[0], 0);
+    expect_answer("the first property", told[0], 0);
   };
   size_t size = 0;
   CONTROL { expect_context_works(gpu, gpu.context); }
@@ -207,22 +226,25 @@ PROBE({.id = "limits.context-creation-errors",
        .summary = "clCreateContext refuses unknown and repeated properties, no devices, and data without a callback",
        .spec = api_spec("clCreateContext"),
        .rule = "A bad property is CL_INVALID_PROPERTY, and the others are CL_INVALID_VALUE.",
+       .uses = {"clCreateContext"},
        .needs = {with_opencl(1, 1)}}) {
-  const auto valid = naming_platform(gpu);
-  CONTROL { expect_success("clCreateContext", context_code(valid, 1, &gpu.device())); }
+  CONTROL { expect_success("clCreateContext", context_code(gpu, {})); }
   TRIGGER {
-    Cases cases;
-    const auto check = [&](const std::string& name, cl_int due, const auto&... arguments) {
-      cases.check(name, [&] { expect_code("clCreateContext", context_code(arguments...), {due}); });
+    const auto refuses = [&](cl_int due, const ContextRequest& request) {
+      expect_refused(gpu, {due}, [&] { return context_code(gpu, request); });
     };
-    using Properties = std::vector<cl_context_properties>;
-    check("an unknown property", CL_INVALID_PROPERTY, Properties{valid[0], valid[1], CL_EVENT_COMMAND_TYPE, 1, 0}, 1U,
-          &gpu.device());
-    check("a repeated property", CL_INVALID_PROPERTY, Properties{valid[0], valid[1], valid[0], valid[1], 0}, 1U,
-          &gpu.device());
-    check("no devices", CL_INVALID_VALUE, valid, 0U, &gpu.device());
-    check("data without a callback", CL_INVALID_VALUE, valid, 1U, &gpu.device(), &cases);
-    cases.expect_all_held();
+    cases.check<"property=unknown">([&] {
+      refuses(CL_INVALID_PROPERTY, {.after_platform = {CL_EVENT_COMMAND_TYPE, 1}});
+    });
+    cases.check<"property=repeated">([&] {
+      const auto platform = reinterpret_cast<cl_context_properties>(platform_id(gpu));
+      refuses(CL_INVALID_PROPERTY, {.after_platform = {CL_CONTEXT_PLATFORM, platform}});
+    });
+    cases.check<"devices=0">([&] { refuses(CL_INVALID_VALUE, {.devices = 0}); });
+    cases.check<"callback=null;user_data=set">([&] {
+      int data = 0;
+      refuses(CL_INVALID_VALUE, {.user_data = &data});
+    });
   }
 }
 

@@ -5,14 +5,20 @@
 namespace clq {
 namespace {
 
+struct ImageAccess {
+  cl_mem_flags flags;
+  cl_device_info limit;
+};
+
 // What the device claims, as far as the limits on all arguments allow beside two others.
 size_t usable_count(const Gpu& gpu, cl_device_info query) {
-  return std::min<size_t>({gpu.info<cl_uint>(query), gpu.info<size_t>(CL_DEVICE_MAX_PARAMETER_SIZE) / 8 - 2, 126});
+  return std::min<size_t>(gpu.info<cl_uint>(query), argument_limit(gpu) - 2);
 }
 
 // Each image has a width of its own, which tells the kernel's arguments apart without a costly read from each.
 void expect_images_arrive(const Gpu& gpu, cl_mem_flags access, size_t count) {
-  std::string parameters, body;
+  std::string parameters;
+  std::string body;
   for (size_t i = 0; i < count; ++i) {
     parameters += text(",\n    ", access == CL_MEM_READ_ONLY ? "__read_only" : "__write_only", " image2d_t p", i);
     body += text("  out[", i, "] = get_image_width(p", i, ");\n");
@@ -25,7 +31,7 @@ void expect_images_arrive(const Gpu& gpu, cl_mem_flags access, size_t count) {
     kernel.setArg(width, images.back());
     widths.push_back(width);
   }
-  expect_values("the widths", gpu.run(kernel, std::vector<cl_int>(count), 1, 1), widths);
+  expect_values(text("the widths of ", count, " images"), gpu.run(kernel, std::vector<cl_int>(count), 1, 1), widths);
 }
 
 }  // namespace
@@ -36,23 +42,23 @@ PROBE({.id = "limits.image-arguments-at-limit",
            "A kernel takes CL_DEVICE_MAX_READ_IMAGE_ARGS images to read, or CL_DEVICE_MAX_WRITE_IMAGE_ARGS to write",
        .spec = api_spec("CL_DEVICE_MAX_READ_IMAGE_ARGS"),
        .rule = "That many arguments may be images, as far as the limits on all arguments allow.",
+       .uses = {"clSetKernelArg", "image2d_t"},
        .needs = {with_images},
        .symptom = Symptom::crash,
-       .workaround = "Pass at most 8 images to a kernel."}) {
-  CONTROL { expect_images_arrive(gpu, CL_MEM_READ_ONLY, 1); }
-  const auto expect_both_kinds = [&](size_t most) {
-    Cases cases;
-    const auto check = [&](const std::string& kind, cl_mem_flags access, cl_device_info query) {
-      const size_t count = std::min(most, usable_count(gpu, query));
-      cases.check(text(count, " images to ", kind),
-                  [&] { skip_if_exhausted([&] { expect_images_arrive(gpu, access, count); }); });
-    };
-    check("read", CL_MEM_READ_ONLY, CL_DEVICE_MAX_READ_IMAGE_ARGS);
-    check("write", CL_MEM_WRITE_ONLY, CL_DEVICE_MAX_WRITE_IMAGE_ARGS);
-    cases.expect_all_held();
+       .workaround = "Pass at most 8 images to a kernel."},
+      Cases<ImageAccess>{{"read", {CL_MEM_READ_ONLY, CL_DEVICE_MAX_READ_IMAGE_ARGS}},
+                         {"write", {CL_MEM_WRITE_ONLY, CL_DEVICE_MAX_WRITE_IMAGE_ARGS}}}) {
+  const auto pass_at_most = [&](size_t most, const ImageAccess& access) {
+    const size_t count = std::min(most, usable_count(gpu, access.limit));
+    skip_if_exhausted([&] { expect_images_arrive(gpu, access.flags, count); });
   };
-  TRIGGER { expect_both_kinds(SIZE_MAX); }
-  WORKAROUND { expect_both_kinds(8); }
+  CONTROL { expect_images_arrive(gpu, CL_MEM_READ_ONLY, 1); }
+  TRIGGER {
+    cases.each([&](const ImageAccess& access) { pass_at_most(SIZE_MAX, access); });
+  }
+  WORKAROUND {
+    cases.each([&](const ImageAccess& access) { pass_at_most(8, access); });
+  }
 }
 
 // The image is read past its edge, where the samplers give the border and the last pixel by turns.
@@ -60,10 +66,12 @@ PROBE({.id = "limits.sampler-arguments-at-limit",
        .summary = "A kernel reads through each of CL_DEVICE_MAX_SAMPLERS sampler arguments",
        .spec = api_spec("CL_DEVICE_MAX_SAMPLERS"),
        .rule = "A kernel may use that many samplers. Limits above 32 are tried up to there.",
+       .uses = {"clSetKernelArg", "sampler_t"},
        .needs = {with_images},
        .builds_on = {"images.sampler-argument"}}) {
   TRIGGER {
-    std::string parameters, body;
+    std::string parameters;
+    std::string body;
     std::vector<cl::Sampler> samplers;
     std::vector<cl_float> expected;
     for (size_t i = 0; i < std::min<size_t>(32, usable_count(gpu, CL_DEVICE_MAX_SAMPLERS)); ++i) {

@@ -7,20 +7,29 @@
 namespace clq {
 namespace {
 
-void expect_refusal(const RawLaunch& launch, const std::vector<cl_int>& codes) {
-  expect_code("clEnqueueNDRangeKernel", launch.code, codes);
-  expect(!launch.ran, "a refused launch to run nothing", "that the kernel ran");
-}
-
-void expect_range_refused(const Gpu& gpu, const cl::Kernel& kernel, const RawRange& range,
+void expect_range_refused(const Gpu& gpu, cl::Kernel rangeless, const RawRange& range,
                           const std::vector<cl_int>& codes) {
-  expect_refusal(launch_raw(gpu, kernel, range), codes);
+  const cl::Buffer runs = gpu.buffer<cl_int>({0});
+  rangeless.setArg(0, runs);
+  expect_refused(gpu, codes, [&] { return enqueue_raw(gpu, rangeless, range); });
+  expect(gpu.read<cl_int>(runs)[0] == 0, "a refused launch to run nothing", "that the kernel ran");
 }
 
-void expect_empty_launch(const Gpu& gpu, const cl::Kernel& kernel, const RawRange& range) {
+enum class EmptyRangeRule { refused, accepted };
+
+// An empty range is an invalid call before OpenCL 2.1, and a valid one from then on.
+Cases<EmptyRangeRule> empty_range_rules() {
+  return {{"before=2.1", EmptyRangeRule::refused}, {"since=2.1", EmptyRangeRule::accepted, Use::valid}};
+}
+
+void expect_empty_launch(const Gpu& gpu, const cl::Kernel& kernel, const RawRange& range, EmptyRangeRule rule) {
+  if (rule == EmptyRangeRule::refused) {
+    skip_unless(gpu.version() < Version{2, 1}, "the device has OpenCL 2.1 or later");
+    return expect_range_refused(gpu, kernel, range, {CL_INVALID_GLOBAL_WORK_SIZE});
+  }
+  with_opencl(2, 1)(gpu);
   const RawLaunch launch = launch_raw(gpu, kernel, range);
-  const cl_int due = gpu.version() >= Version{2, 1} ? CL_SUCCESS : CL_INVALID_GLOBAL_WORK_SIZE;
-  expect_code("clEnqueueNDRangeKernel", launch.code, {due});
+  expect_success("clEnqueueNDRangeKernel", launch.code);
   expect(!launch.ran, "an empty range to run nothing", "that the kernel ran");
 }
 
@@ -33,6 +42,7 @@ PROBE({.id = "limits.group-above-kernel-limit",
        .summary = "A group above CL_KERNEL_WORK_GROUP_SIZE, though within the device's limit, is refused",
        .spec = api_spec("clEnqueueNDRangeKernel"),
        .rule = "More items than the kernel's limit is CL_INVALID_WORK_GROUP_SIZE. OpenCL 1.x named only the device's.",
+       .uses = {"clEnqueueNDRangeKernel", "clGetKernelWorkGroupInfo"},
        .needs = {with_opencl(2, 2)},
        .workaround = "Cut the local size down to CL_KERNEL_WORK_GROUP_SIZE, and do not wait for an error."}) {
   const auto kernel = rangeless_kernel(gpu);
@@ -56,6 +66,7 @@ PROBE({.id = "limits.group-above-device-limit",
        .summary = "A group whose sides multiply to more than CL_DEVICE_MAX_WORK_GROUP_SIZE is refused",
        .spec = api_spec("clEnqueueNDRangeKernel"),
        .rule = "A group of too many items in all is CL_INVALID_WORK_GROUP_SIZE.",
+       .uses = {"clEnqueueNDRangeKernel"},
        .needs = {with_groups_of(2)}}) {
   const auto kernel = rangeless_kernel(gpu);
   const auto limit = gpu.info<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE);
@@ -76,21 +87,19 @@ PROBE({.id = "limits.item-size-above-limit",
        .spec = api_spec("clEnqueueNDRangeKernel"),
        .rule = "A side above its axis's limit is CL_INVALID_WORK_ITEM_SIZE. CL_INVALID_WORK_GROUP_SIZE fits only if "
                "the group also has too many items in all.",
-       .reports = {"https://github.com/clMathLibraries/clBLAS/issues/25"}}) {
+       .uses = {"clEnqueueNDRangeKernel"},
+       .reports = {"https://github.com/clMathLibraries/clBLAS/issues/25"}},
+      each_axis()) {
   const auto kernel = rangeless_kernel(gpu);
   CONTROL { expect_raw_launch_runs(gpu, kernel); }
   TRIGGER {
-    Cases cases;
-    for (const size_t axis : {0, 1, 2}) {
+    cases.each([&](size_t axis) {
       std::vector<size_t> sides{1, 1, 1};
       sides[axis] = item_limits(gpu).at(axis) + 1;
       std::vector<cl_int> codes{CL_INVALID_WORK_ITEM_SIZE};
       if (sides[axis] > total_group_limit(gpu, kernel)) codes.push_back(CL_INVALID_WORK_GROUP_SIZE);
-      cases.check(text(sides[axis], " items along ", "xyz"[axis]), [&] {
-        expect_range_refused(gpu, kernel, {.dimensions = 3, .global = sides, .local = sides}, codes);
-      });
-    }
-    cases.expect_all_held();
+      expect_range_refused(gpu, kernel, {.dimensions = 3, .global = sides, .local = sides}, codes);
+    });
   }
 }
 
@@ -101,6 +110,7 @@ PROBE({.id = "limits.group-does-not-divide-range",
        .spec = api_spec("clEnqueueNDRangeKernel"),
        .rule = "Groups must be uniform unless the program was built for OpenCL C 2.0 or later, and then a remainder "
                "is CL_INVALID_WORK_GROUP_SIZE.",
+       .uses = {"clEnqueueNDRangeKernel"},
        .needs = {with_groups_of(2)}}) {
   const auto kernel = rangeless_kernel(gpu);
   CONTROL { expect_raw_launch_runs(gpu, kernel); }
@@ -116,6 +126,7 @@ PROBE({.id = "limits.zero-local-size",
        .summary = "A local size of zero is refused",
        .spec = api_spec("clEnqueueNDRangeKernel"),
        .rule = "OpenCL 3.1 lists a group of no items under CL_INVALID_WORK_GROUP_SIZE. Earlier versions do not.",
+       .uses = {"clEnqueueNDRangeKernel"},
        .symptom = Symptom::crash}) {
   const auto kernel = rangeless_kernel(gpu);
   CONTROL { expect_raw_launch_runs(gpu, kernel); }
@@ -130,19 +141,18 @@ PROBE({.id = "limits.invalid-dimension-count",
        .use = Use::invalid,
        .summary = "A launch of no dimensions, or of more than the device has, is refused",
        .spec = api_spec("clEnqueueNDRangeKernel"),
-       .rule = "work_dim runs from 1 to CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, or is CL_INVALID_WORK_DIMENSION."}) {
+       .rule = "work_dim runs from 1 to CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, or is CL_INVALID_WORK_DIMENSION.",
+       .uses = {"clEnqueueNDRangeKernel"}}) {
   const auto kernel = rangeless_kernel(gpu);
   CONTROL { expect_raw_launch_runs(gpu, kernel); }
   TRIGGER {
     const cl_uint too_many = gpu.info<cl_uint>(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS) + 1;
     const std::vector<size_t> ones(too_many, 1);
-    Cases cases;
-    for (const cl_uint count : {0U, too_many}) {
-      cases.check(text(count, " dimensions"), [&] {
-        expect_range_refused(gpu, kernel, {.dimensions = count, .global = ones}, {CL_INVALID_WORK_DIMENSION});
-      });
-    }
-    cases.expect_all_held();
+    const auto refuses = [&](cl_uint count) {
+      expect_range_refused(gpu, kernel, {.dimensions = count, .global = ones}, {CL_INVALID_WORK_DIMENSION});
+    };
+    cases.check<"dimensions=0">([&] { refuses(0); });
+    cases.check<"dimensions=max+1">([&] { refuses(too_many); });
   }
 }
 
@@ -152,16 +162,16 @@ PROBE({.id = "limits.zero-global-size",
        .summary = "A global size of zero runs nothing, with the code that the device's version requires",
        .spec = api_spec("clEnqueueNDRangeKernel"),
        .rule = "It is CL_INVALID_GLOBAL_WORK_SIZE before OpenCL 2.1, and succeeds from 2.1 on.",
+       .uses = {"clEnqueueNDRangeKernel"},
        .reports = {"https://github.com/ggml-org/llama.cpp/pull/27630"},
        .needs = {with_opencl(1, 1)},
-       .workaround = "Skip the launch when a size is zero."}) {
+       .workaround = "Skip the launch when a size is zero."},
+      combined(Cases<RawRange>{{"global=0", {.global = {0}}}, {"global=1x0", {.dimensions = 2, .global = {1, 0}}}},
+               empty_range_rules())) {
   const auto kernel = rangeless_kernel(gpu);
   CONTROL { expect_raw_launch_runs(gpu, kernel); }
   TRIGGER {
-    Cases cases;
-    cases.check("0 items", [&] { expect_empty_launch(gpu, kernel, {.global = {0}}); });
-    cases.check("1x0 items", [&] { expect_empty_launch(gpu, kernel, {.dimensions = 2, .global = {1, 0}}); });
-    cases.expect_all_held();
+    cases.each([&](const RawRange& range, EmptyRangeRule rule) { expect_empty_launch(gpu, kernel, range, rule); });
   }
   WORKAROUND {
     const cl::Buffer runs = gpu.buffer<cl_int>({0});
@@ -178,11 +188,15 @@ PROBE({.id = "limits.null-global-size",
        .summary = "A null global size runs nothing, with the code that the device's version requires",
        .spec = api_spec("clEnqueueNDRangeKernel"),
        .rule = "It is CL_INVALID_GLOBAL_WORK_SIZE before OpenCL 2.1, and succeeds from 2.1 on.",
+       .uses = {"clEnqueueNDRangeKernel"},
        .needs = {with_opencl(1, 1)},
-       .symptom = Symptom::crash}) {
+       .symptom = Symptom::crash},
+      empty_range_rules()) {
   const auto kernel = rangeless_kernel(gpu);
   CONTROL { expect_raw_launch_runs(gpu, kernel); }
-  TRIGGER { expect_empty_launch(gpu, kernel, {}); }
+  TRIGGER {
+    cases.each([&](EmptyRangeRule rule) { expect_empty_launch(gpu, kernel, {}, rule); });
+  }
 }
 
 // A negative offset, cast to size_t, looks like this. Unchecked, the ids wrap round to zero in mid-range.
@@ -192,14 +206,17 @@ PROBE({.id = "limits.global-offset-overflow",
        .spec = api_spec("clEnqueueNDRangeKernel"),
        .rule = "An offset plus a size that the device's size_t cannot hold is CL_INVALID_GLOBAL_OFFSET. A driver that "
                "also lacks the resources for the launch may give that error instead.",
+       .uses = {"clEnqueueNDRangeKernel"},
        .needs = {with_opencl(1, 1)}}) {
   skip_unless(gpu.info<cl_uint>(CL_DEVICE_ADDRESS_BITS) <= 8 * sizeof(size_t), "the host's size_t is the narrower");
   const auto kernel = rangeless_kernel(gpu);
   CONTROL { expect_raw_launch_runs(gpu, kernel); }
   TRIGGER {
     const RawLaunch launch = launch_raw(gpu, kernel, {.offset = {SIZE_MAX}, .global = {2}, .local = {1}});
-    required_if(launch.code != CL_OUT_OF_RESOURCES || launch.ran,
-                [&] { expect_refusal(launch, {CL_INVALID_GLOBAL_OFFSET}); });
+    required_if(launch.code != CL_OUT_OF_RESOURCES || launch.ran, [&] {
+      expect_code("clEnqueueNDRangeKernel", launch.code, {CL_INVALID_GLOBAL_OFFSET});
+      expect(!launch.ran, "a refused launch to run nothing", "that the kernel ran");
+    });
   }
 }
 

@@ -6,6 +6,9 @@
 namespace clq {
 namespace {
 
+constexpr cl_ulong most_table_bytes = 256 << 20;
+constexpr size_t most_struct_bytes = 1 << 20;
+
 // Reads the first and last elements of a table that holds nothing else.
 void expect_table_read(const Gpu& gpu, const std::string& space, size_t bytes) {
   const auto kernel = shared_kernel(
@@ -21,7 +24,8 @@ void expect_table_read(const Gpu& gpu, const std::string& space, size_t bytes) {
 
 // A kernel whose `count` further parameters have this type, and which copies `prefix` of each to its first.
 std::string copying_source(size_t count, const std::string& type, const std::string& prefix) {
-  std::string parameters, body;
+  std::string parameters;
+  std::string body;
   for (size_t i = 0; i < count; ++i) {
     parameters += text(",\n    ", type, " p", i);
     body += text("  out[", i, "] = ", prefix, "p", i, ";\n");
@@ -30,9 +34,9 @@ std::string copying_source(size_t count, const std::string& type, const std::str
 }
 
 std::vector<cl_uint> distinct_words(size_t count) {
-  std::vector<cl_uint> words(count);
-  std::iota(words.begin(), words.end(), 1000);
-  return words;
+  std::vector<cl_uint> values(count);
+  std::iota(values.begin(), values.end(), 1000);
+  return values;
 }
 
 void expect_pointers_arrive(const Gpu& gpu, cl::Kernel kernel, size_t count) {
@@ -47,27 +51,33 @@ void expect_pointers_arrive(const Gpu& gpu, cl::Kernel kernel, size_t count) {
 // The bytes of arguments that are left beside one pointer.
 size_t parameter_room(const Gpu& gpu) { return gpu.info<size_t>(CL_DEVICE_MAX_PARAMETER_SIZE) - sizeof(cl_ulong); }
 
-std::string block_source(size_t words, const std::string& passed) {
-  return text("typedef struct { uint word[", words, "]; } Block;\nkernel void k(global uint* out, ", passed, ") {\n",
-              "  out[0] = BLOCK.word[0];\n  out[1] = BLOCK.word[", words / 2, "];\n  out[2] = BLOCK.word[", words - 1,
-              "];\n}\n");
+std::string block_source(size_t word_count, const std::string& passed) {
+  return text("typedef struct { uint word[", word_count, "]; } Block;\nkernel void k(global uint* out, ", passed,
+              ") {\n", "  out[0] = BLOCK.word[0];\n  out[1] = BLOCK.word[", word_count / 2,
+              "];\n  out[2] = BLOCK.word[", word_count - 1, "];\n}\n");
 }
 
-void expect_block_arrives(const Gpu& gpu, cl::Kernel kernel, size_t count, bool by_value = true) {
-  const auto words = distinct_words(count);
-  const cl::Buffer copy = gpu.buffer(words);
-  by_value ? kernel.setArg(1, count * sizeof(cl_uint), words.data()) : kernel.setArg(1, copy);
+void expect_block_read(const Gpu& gpu, const cl::Kernel& kernel, const std::vector<cl_uint>& block) {
   expect_values("the block's words", gpu.run<cl_uint>(kernel, {0, 0, 0}, 1, 1),
-                {words[0], words[count / 2], words.back()});
+                {block[0], block[block.size() / 2], block.back()});
 }
 
-void expect_block_by_value(const Gpu& gpu, size_t words) {
-  expect_block_arrives(gpu, shared_kernel(gpu, block_source(words, "Block block"), "-DBLOCK=block"), words);
+void expect_block_arrives(const Gpu& gpu, cl::Kernel kernel, size_t count) {
+  const auto block = distinct_words(count);
+  kernel.setArg(1, count * sizeof(cl_uint), block.data());
+  expect_block_read(gpu, kernel, block);
 }
 
-void expect_block_in_buffer(const Gpu& gpu, size_t words) {
-  expect_block_arrives(gpu, gpu.kernel(block_source(words, "global const Block* block"), "-DBLOCK=block[0]"), words,
-                       false);
+void expect_block_by_value(const Gpu& gpu, size_t count) {
+  expect_block_arrives(gpu, shared_kernel(gpu, block_source(count, "Block block"), "-DBLOCK=block"), count);
+}
+
+void expect_block_in_buffer(const Gpu& gpu, size_t count) {
+  auto kernel = gpu.kernel(block_source(count, "global const Block* block"), "-DBLOCK=block[0]");
+  const auto block = distinct_words(count);
+  const cl::Buffer copy = gpu.buffer(block);
+  kernel.setArg(1, copy);
+  expect_block_read(gpu, kernel, block);
 }
 
 void with_global_variables(const Gpu& gpu) {
@@ -84,9 +94,10 @@ PROBE({.id = "limits.constant-buffer-at-limit",
        .summary = "A constant argument of CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE can be read from end to end",
        .spec = api_spec("CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE"),
        .rule = "The size is valid, though any launch may run out of resources.",
+       .uses = {"constant", "__constant"},
        .workaround = "Declare large tables global const."}) {
   const size_t bytes = std::min({gpu.info<cl_ulong>(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
-                                 gpu.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE), cl_ulong{256} << 20});
+                                 gpu.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE), most_table_bytes});
   CONTROL { expect_table_read(gpu, "constant", 256); }
   TRIGGER { expect_table_read(gpu, "constant", bytes); }
   WORKAROUND { expect_table_read(gpu, "global const", bytes); }
@@ -99,11 +110,12 @@ PROBE({.id = "limits.constant-buffer-above-limit",
        .summary = "A constant argument of twice CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE is refused, or else works",
        .spec = api_spec("CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE"),
        .rule = "No error is tied to this limit, and nothing says what a kernel that exceeds it reads.",
+       .uses = {"constant", "__constant"},
        .builds_on = {"limits.constant-buffer-at-limit"},
        .workaround = "Declare large tables global const.",
        .risky = true}) {
   const auto limit = gpu.info<cl_ulong>(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
-  skip_unless(limit <= std::min(gpu.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE) / 2, cl_ulong{256} << 20),
+  skip_unless(limit <= std::min(gpu.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE) / 2, most_table_bytes),
               "the limit is too near that of any buffer");
   TRIGGER {
     expect_refused_or_right(CL_SUCCESS, [&] { expect_table_read(gpu, "constant", 2 * limit); });
@@ -116,8 +128,9 @@ PROBE({.id = "limits.constant-arguments-at-limit",
        .summary = "A kernel takes CL_DEVICE_MAX_CONSTANT_ARGS constant pointers",
        .spec = api_spec("CL_DEVICE_MAX_CONSTANT_ARGS"),
        .rule = "That many arguments may be constant, as far as the limits on all arguments allow.",
+       .uses = {"constant", "__constant"},
        .workaround = "Declare the pointers global const."}) {
-  const size_t count = std::min<size_t>({gpu.info<cl_uint>(CL_DEVICE_MAX_CONSTANT_ARGS), parameter_room(gpu) / 8, 127});
+  const size_t count = std::min<size_t>(gpu.info<cl_uint>(CL_DEVICE_MAX_CONSTANT_ARGS), argument_limit(gpu) - 1);
   const auto pass = [&](const std::string& type) {
     skip_if_exhausted([&] { expect_pointers_arrive(gpu, gpu.kernel(copying_source(count, type, "*")), count); });
   };
@@ -131,14 +144,15 @@ PROBE({.id = "limits.many-arguments",
        .summary = "A kernel takes 128 arguments, or as many as CL_DEVICE_MAX_PARAMETER_SIZE holds at 8 bytes each",
        .spec = api_spec("CL_DEVICE_MAX_PARAMETER_SIZE"),
        .rule = "Even at the least size of 1024 bytes, a kernel may have 128 arguments.",
+       .uses = {"clSetKernelArg"},
        .builds_on = {"build.trivial-kernel"},
        .workaround = "Gather the values in a struct, and pass that in a buffer."}) {
-  const size_t count = std::min<size_t>(parameter_room(gpu) / 8, 127);
+  const size_t count = argument_limit(gpu) - 1;
   TRIGGER {
     auto kernel = gpu.kernel(copying_source(count, "uint", ""));
-    const auto words = distinct_words(count);
-    for (size_t i = 0; i < count; ++i) kernel.setArg(i + 1, words[i]);
-    expect_values("the arguments", gpu.run(kernel, std::vector<cl_uint>(count), 1, 1), words);
+    const auto values = distinct_words(count);
+    for (size_t i = 0; i < count; ++i) kernel.setArg(i + 1, values[i]);
+    expect_values("the arguments", gpu.run(kernel, std::vector<cl_uint>(count), 1, 1), values);
   }
   WORKAROUND { expect_block_in_buffer(gpu, count); }
 }
@@ -148,13 +162,14 @@ PROBE({.id = "limits.argument-bytes-at-limit",
        .summary = "A pointer and a struct that together fill CL_DEVICE_MAX_PARAMETER_SIZE reach the kernel",
        .spec = api_spec("CL_DEVICE_MAX_PARAMETER_SIZE"),
        .rule = "A kernel's arguments may take that many bytes in all.",
+       .uses = {"clSetKernelArg"},
        .workaround = "Pass the struct in a buffer."}) {
-  const size_t words = std::min<size_t>(parameter_room(gpu), 1 << 20) / sizeof(cl_uint);
+  const size_t word_count = std::min<size_t>(parameter_room(gpu), most_struct_bytes) / sizeof(cl_uint);
   CONTROL { expect_block_by_value(gpu, 4); }
   TRIGGER {
-    skip_if_exhausted([&] { expect_block_by_value(gpu, words); });
+    skip_if_exhausted([&] { expect_block_by_value(gpu, word_count); });
   }
-  WORKAROUND { expect_block_in_buffer(gpu, words); }
+  WORKAROUND { expect_block_in_buffer(gpu, word_count); }
 }
 
 // A struct that has grown past the limit should not arrive cut short.
@@ -164,17 +179,19 @@ PROBE({.id = "limits.argument-bytes-above-limit",
        .summary = "A struct argument of twice CL_DEVICE_MAX_PARAMETER_SIZE is refused, or else arrives whole",
        .spec = api_spec("CL_DEVICE_MAX_PARAMETER_SIZE"),
        .rule = "No error is tied to this limit, and nothing says what a kernel that exceeds it receives.",
+       .uses = {"clSetKernelArg"},
        .symptom = Symptom::crash,
        .workaround = "Pass the struct in a buffer.",
        .risky = true}) {
-  const size_t words = 2 * gpu.info<size_t>(CL_DEVICE_MAX_PARAMETER_SIZE) / sizeof(cl_uint);
-  skip_unless(words <= 1 << 18, "the limit is above any struct that a program would pass");
+  const size_t word_count = 2 * gpu.info<size_t>(CL_DEVICE_MAX_PARAMETER_SIZE) / sizeof(cl_uint);
+  skip_unless(word_count * sizeof(cl_uint) <= most_struct_bytes,
+              "the limit is above any struct that a program would pass");
   CONTROL { expect_block_by_value(gpu, 4); }
   TRIGGER {
-    const Build built = gpu.try_build(block_source(words, "Block block"), "-DBLOCK=block");
-    expect_refused_or_right(built.code, [&] { expect_block_arrives(gpu, {built.program, "k"}, words); });
+    const Build built = gpu.try_build(block_source(word_count, "Block block"), "-DBLOCK=block");
+    expect_refused_or_right(built.code, [&] { expect_block_arrives(gpu, {built.program, "k"}, word_count); });
   }
-  WORKAROUND { expect_block_in_buffer(gpu, words); }
+  WORKAROUND { expect_block_in_buffer(gpu, word_count); }
 }
 
 // The second launch reads what the first one left. Limits above 256 MiB are tried up to there.
@@ -182,24 +199,26 @@ PROBE({.id = "limits.global-variable-at-limit",
        .summary = "A program-scope variable of CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE can be used from end to end",
        .spec = api_spec("CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE"),
        .rule = "One variable may take that many bytes, and keeps its value from one launch to the next.",
+       .uses = {"global", "__global"},
        .needs = {with_opencl(2, 0), with_global_variables},
        .builds_on = {"build.trivial-kernel"},
        .workaround = "Keep the data in a buffer, and pass it to each kernel."}) {
-  const cl_uint words = std::min<size_t>(gpu.info<size_t>(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE), 256 << 20) / 4;
+  const cl_uint word_count =
+      std::min<size_t>(gpu.info<size_t>(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE), most_table_bytes) / sizeof(cl_uint);
   const std::string body = "{ uint old = kept[io[0]]; kept[io[0]] = io[1]; io[1] = old; }";
   const auto expect_ends_kept = [&](const cl::Kernel& exchange, const auto&... kept) {
-    for (const cl_uint place : {0U, words - 1}) gpu.run<cl_uint>(exchange, {place, ~place}, 1, 1, kept...);
-    for (const cl_uint place : {0U, words - 1}) {
+    for (const cl_uint place : {0U, word_count - 1}) gpu.run<cl_uint>(exchange, {place, ~place}, 1, 1, kept...);
+    for (const cl_uint place : {0U, word_count - 1}) {
       expect_values("io", gpu.run<cl_uint>(exchange, {place, 0}, 1, 1, kept...), {place, ~place});
     }
   };
   TRIGGER {
-    const auto source = text("global uint kept[", words, "];\nkernel void k(global uint* io) ", body);
+    const auto source = text("global uint kept[", word_count, "];\nkernel void k(global uint* io) ", body);
     skip_if_exhausted([&] { expect_ends_kept(gpu.kernel(source, language_after_1_2(gpu))); });
   }
   WORKAROUND {
     expect_ends_kept(gpu.kernel("kernel void k(global uint* io, global uint* kept) " + body),
-                     gpu.buffer(std::vector<cl_uint>(words)));
+                     gpu.buffer(std::vector<cl_uint>(word_count)));
   }
 }
 
@@ -209,16 +228,16 @@ PROBE({.id = "limits.pointer-argument-alignment",
        .summary = "Global, constant and local arguments are aligned for the 64-byte vectors that they point to",
        .spec = c_spec("alignment-of-types"),
        .rule = "Data is aligned to its type's size, and the compiler may assume that of a pointer argument's target.",
+       .uses = {"clSetKernelArg"},
        .builds_on = {"build.trivial-kernel"},
-       .workaround = "Round the size of every local argument up to a multiple of 128 bytes."}) {
+       .workaround = "Round the size of every local argument up to a multiple of 128 bytes."},
+      Cases<size_t>{{"space=global", 0}, {"space=constant", 1}, {"space=local", 2}}) {
   const auto expect_aligned_after = [&](size_t local_bytes) {
     const auto kernel = gpu.kernel(kernel_file("limits/argument_addresses.cl"));
     const auto vector = [&] { return gpu.buffer(std::vector<cl_int>(16)); };
     const auto addresses =
         gpu.run<cl_uint>(kernel, {0, 0, 0}, 1, 1, vector(), vector(), cl::Local(local_bytes), cl::Local(128));
-    expect_equal("the global address modulo 64", addresses[0] % 64, 0);
-    expect_equal("the constant address modulo 64", addresses[1] % 64, 0);
-    expect_equal("the local address modulo 64", addresses[2] % 64, 0);
+    cases.each([&](size_t place) { expect_equal("the address modulo 64", addresses[place] % sizeof(cl_int16), 0); });
   };
   TRIGGER { expect_aligned_after(sizeof(cl_int)); }
   WORKAROUND { expect_aligned_after(128); }

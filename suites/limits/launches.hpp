@@ -34,7 +34,9 @@ inline void expect_each_item_runs(const Gpu& gpu, const cl::Kernel& tally, const
 // A range that the bindings could not express. An empty list is passed as a null pointer.
 struct RawRange {
   cl_uint dimensions = 1;
-  std::vector<size_t> offset, global, local;
+  std::vector<size_t> offset;
+  std::vector<size_t> global;
+  std::vector<size_t> local;
 };
 
 struct RawLaunch {
@@ -47,12 +49,16 @@ inline cl::Kernel rangeless_kernel(const Gpu& gpu) {
   return shared_kernel(gpu, "kernel void k(global int* out) { *out += 1; }");
 }
 
-inline RawLaunch launch_raw(const Gpu& gpu, cl::Kernel rangeless, const RawRange& range) {
+inline cl_int enqueue_raw(const Gpu& gpu, const cl::Kernel& kernel, const RawRange& range) {
   const auto or_null = [](const std::vector<size_t>& list) { return list.empty() ? nullptr : list.data(); };
+  return clEnqueueNDRangeKernel(gpu.queue(), kernel(), range.dimensions, or_null(range.offset), or_null(range.global),
+                                or_null(range.local), 0, nullptr, nullptr);
+}
+
+inline RawLaunch launch_raw(const Gpu& gpu, cl::Kernel rangeless, const RawRange& range) {
   const cl::Buffer out = gpu.buffer<cl_int>({0});
   rangeless.setArg(0, out);
-  const cl_int code = clEnqueueNDRangeKernel(gpu.queue(), rangeless(), range.dimensions, or_null(range.offset),
-                                             or_null(range.global), or_null(range.local), 0, nullptr, nullptr);
+  const cl_int code = enqueue_raw(gpu, rangeless, range);
   return {code, gpu.read<cl_int>(out)[0] != 0};
 }
 
@@ -69,6 +75,13 @@ inline size_t total_group_limit(const Gpu& gpu, const cl::Kernel& kernel) {
 inline std::vector<size_t> item_limits(const Gpu& gpu) {
   return gpu.info<std::vector<size_t>>(CL_DEVICE_MAX_WORK_ITEM_SIZES);
 }
+
+// How many arguments of 8 bytes a kernel may have, up to the 128 that every device of the full profile has room for.
+inline size_t argument_limit(const Gpu& gpu) {
+  return std::min<size_t>(gpu.info<size_t>(CL_DEVICE_MAX_PARAMETER_SIZE) / sizeof(cl_ulong), 128);
+}
+
+inline Cases<size_t> each_axis() { return {{"axis=x", 0}, {"axis=y", 1}, {"axis=z", 2}}; }
 
 // A range of three dimensions that is `size` long on one axis, and one item wide on the others.
 inline cl::NDRange line_along(size_t axis, size_t size) {

@@ -10,18 +10,91 @@ void without_custom_devices(const Gpu& gpu) {
 
 bool is_embedded(const Gpu& gpu) { return gpu.info<std::string>(CL_DEVICE_PROFILE) == "EMBEDDED_PROFILE"; }
 
-void check_at_least(Cases& cases, const std::string& name, cl_ulong answer, cl_ulong least) {
-  cases.check(name, [&] { expect(answer >= least, text("at least ", least), text(answer)); });
+void expect_at_least(cl_ulong answer, cl_ulong least) {
+  expect_truthful(answer >= least, text("at least ", least), text(answer));
 }
 
-void check_bits(Cases& cases, const std::string& name, cl_bitfield answer, cl_bitfield required) {
-  cases.check(name, [&] {
-    expect((answer & required) == required, text("the bits 0x", std::hex, required), text("0x", std::hex, answer));
-  });
+// The least for each profile.
+struct Minimum {
+  cl_ulong full;
+  cl_ulong embedded;
+};
+
+template <class T>
+void expect_minimum(const Gpu& gpu, cl_device_info query, Minimum least) {
+  expect_at_least(gpu.info<T>(query), is_embedded(gpu) ? least.embedded : least.full);
+}
+
+// Some devices of OpenCL 1.0 were 4096 pixels wide.
+Minimum least_2d_side(Version version) {
+  if (version.major >= 2) return {.full = 16384, .embedded = 2048};
+  if (version >= Version{1, 1}) return {.full = 8192, .embedded = 2048};
+  return {.full = 4096, .embedded = 2048};
+}
+
+// An embedded device need not have 3D images.
+constexpr Minimum least_3d_side{.full = 2048, .embedded = 0};
+
+void expect_capabilities(const Gpu& gpu, cl_device_info query, cl_bitfield required) {
+  const auto answer = gpu.info<cl_bitfield>(query);
+  expect_truthful((answer & required) == required, text("the bits 0x", std::hex, required),
+                  text("0x", std::hex, answer));
+}
+
+bool claims_pipes(const Gpu& gpu) { return gpu.info<cl_bool>(CL_DEVICE_PIPE_SUPPORT); }
+
+bool claims_device_queues(const Gpu& gpu) { return gpu.info<cl_bitfield>(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES) != 0; }
+
+struct FeatureLimit {
+  cl_device_info query;
+  bool (*is_claimed)(const Gpu&);
+  Minimum least;
+};
+
+Cases<FeatureLimit> feature_limits() {
+  return {
+      {"CL_DEVICE_MAX_PIPE_ARGS", {CL_DEVICE_MAX_PIPE_ARGS, claims_pipes, {.full = 16, .embedded = 16}}},
+      {"CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS",
+       {CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, claims_pipes, {.full = 1, .embedded = 1}}},
+      {"CL_DEVICE_PIPE_MAX_PACKET_SIZE",
+       {CL_DEVICE_PIPE_MAX_PACKET_SIZE, claims_pipes, {.full = 1024, .embedded = 1024}}},
+      {"CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE",
+       {CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE, claims_device_queues, {.full = 16384, .embedded = 16384}}},
+      {"CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE",
+       {CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, claims_device_queues, {.full = 262144, .embedded = 65536}}},
+      {"CL_DEVICE_MAX_ON_DEVICE_QUEUES",
+       {CL_DEVICE_MAX_ON_DEVICE_QUEUES, claims_device_queues, {.full = 1, .embedded = 1}}},
+      {"CL_DEVICE_MAX_ON_DEVICE_EVENTS",
+       {CL_DEVICE_MAX_ON_DEVICE_EVENTS, claims_device_queues, {.full = 1024, .embedded = 1024}}},
+  };
+}
+
+void with_opencl_2_only(const Gpu& gpu) { skip_unless(gpu.version().major == 2, "only OpenCL 2.x requires it"); }
+
+struct CoreExtension {
+  std::string name;
+  std::vector<Need> required_with;
+};
+
+Cases<CoreExtension> core_extensions() {
+  Cases<CoreExtension> all;
+  const auto add = [&](const std::vector<Need>& required_with, const std::vector<std::string>& names) {
+    for (const std::string& name : names) all.push_back({name, {name, required_with}});
+  };
+  add({with_opencl(1, 1)},
+      {"cl_khr_byte_addressable_store", "cl_khr_global_int32_base_atomics", "cl_khr_global_int32_extended_atomics",
+       "cl_khr_local_int32_base_atomics", "cl_khr_local_int32_extended_atomics"});
+  add({with_opencl_2_only, with_images},
+      {"cl_khr_3d_image_writes", "cl_khr_depth_images", "cl_khr_image2d_from_buffer"});
+  add({with_opencl(3, 1)},
+      {"cl_khr_device_uuid", "cl_khr_extended_bit_ops", "cl_khr_integer_dot_product", "cl_khr_spirv_queries",
+       "cl_khr_subgroup_extended_types", "cl_khr_subgroup_rotate", "cl_khr_subgroup_shuffle",
+       "cl_khr_subgroup_shuffle_relative", "cl_khr_suggested_local_work_size"});
+  return all;
 }
 
 void expect_describes_itself(const Gpu& gpu) {
-  expect(!gpu.info<std::string>(CL_DEVICE_PROFILE).empty(), "a CL_DEVICE_PROFILE", "an empty one");
+  expect_truthful(!gpu.info<std::string>(CL_DEVICE_PROFILE).empty(), "a CL_DEVICE_PROFILE", "an empty one");
 }
 
 }  // namespace
@@ -31,31 +104,37 @@ PROBE({.id = "limits.memory-minimums",
        .summary = "The limits on buffers, constant and local memory, arguments and printf reach their minimums",
        .spec = api_spec("device-queries-table"),
        .rule = "The table gives each a minimum, which is lower for OpenCL 1.0 and for the embedded profile.",
+       .uses = {"clGetDeviceInfo"},
        .needs = {without_custom_devices}}) {
   CONTROL { expect_describes_itself(gpu); }
   TRIGGER {
-    const bool embedded = is_embedded(gpu), first = gpu.version() < Version{1, 1};
-    const auto quarter = std::min<cl_ulong>(gpu.info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE) / 4, 1 << 30);
-    Cases cases;
-    check_at_least(cases, "CL_DEVICE_MAX_MEM_ALLOC_SIZE", gpu.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
-                   embedded ? 1 << 20 : std::max<cl_ulong>(quarter, 32 << 20));
-    check_at_least(cases, "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE", gpu.info<cl_ulong>(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
-                   embedded ? 1024 : 65536);
-    check_at_least(cases, "CL_DEVICE_MAX_CONSTANT_ARGS", gpu.info<cl_uint>(CL_DEVICE_MAX_CONSTANT_ARGS),
-                   embedded ? 4 : 8);
-    check_at_least(cases, "CL_DEVICE_LOCAL_MEM_SIZE", gpu.info<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE),
-                   embedded ? 1024
-                   : first  ? 16384
-                            : 32768);
-    check_at_least(cases, "CL_DEVICE_MAX_PARAMETER_SIZE", gpu.info<size_t>(CL_DEVICE_MAX_PARAMETER_SIZE),
-                   embedded || first ? 256 : 1024);
-    if (!first)
-      check_at_least(cases, "CL_DEVICE_MEM_BASE_ADDR_ALIGN", gpu.info<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN),
-                     embedded ? 512 : 1024);
-    if (gpu.version() >= Version{1, 2})
-      check_at_least(cases, "CL_DEVICE_PRINTF_BUFFER_SIZE", gpu.info<size_t>(CL_DEVICE_PRINTF_BUFFER_SIZE),
-                     embedded ? 1024 : 1 << 20);
-    cases.expect_all_held();
+    constexpr cl_ulong kib = 1024;
+    constexpr cl_ulong mib = 1024 * kib;
+    const bool is_1_0 = gpu.version() < Version{1, 1};
+    cases.check<"CL_DEVICE_MAX_MEM_ALLOC_SIZE">([&] {
+      const cl_ulong quarter = gpu.info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE) / 4;
+      expect_minimum<cl_ulong>(gpu, CL_DEVICE_MAX_MEM_ALLOC_SIZE,
+                               {.full = std::clamp(quarter, 32 * mib, 1024 * mib), .embedded = mib});
+    });
+    cases.check<"CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE">([&] {
+      expect_minimum<cl_ulong>(gpu, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, {.full = 64 * kib, .embedded = kib});
+    });
+    cases.check<"CL_DEVICE_MAX_CONSTANT_ARGS">(
+        [&] { expect_minimum<cl_uint>(gpu, CL_DEVICE_MAX_CONSTANT_ARGS, {.full = 8, .embedded = 4}); });
+    cases.check<"CL_DEVICE_LOCAL_MEM_SIZE">([&] {
+      expect_minimum<cl_ulong>(gpu, CL_DEVICE_LOCAL_MEM_SIZE, {.full = is_1_0 ? 16 * kib : 32 * kib, .embedded = kib});
+    });
+    cases.check<"CL_DEVICE_MAX_PARAMETER_SIZE">([&] {
+      expect_minimum<size_t>(gpu, CL_DEVICE_MAX_PARAMETER_SIZE, {.full = is_1_0 ? 256 : kib, .embedded = 256});
+    });
+    cases.check<"CL_DEVICE_MEM_BASE_ADDR_ALIGN">([&] {
+      with_opencl(1, 1)(gpu);
+      expect_minimum<cl_uint>(gpu, CL_DEVICE_MEM_BASE_ADDR_ALIGN, {.full = 1024, .embedded = 512});
+    });
+    cases.check<"CL_DEVICE_PRINTF_BUFFER_SIZE">([&] {
+      with_opencl(1, 2)(gpu);
+      expect_minimum<size_t>(gpu, CL_DEVICE_PRINTF_BUFFER_SIZE, {.full = mib, .embedded = kib});
+    });
   }
 }
 
@@ -64,32 +143,36 @@ PROBE({.id = "limits.image-minimums",
        .summary = "The limits on image sizes, image arguments and samplers reach their minimums",
        .spec = api_spec("device-queries-table"),
        .rule = "With image support each has a minimum, which is lower for OpenCL 1.x and for the embedded profile.",
+       .uses = {"clGetDeviceInfo"},
        .needs = {without_custom_devices, with_images}}) {
   CONTROL { expect_describes_itself(gpu); }
   TRIGGER {
-    const bool embedded = is_embedded(gpu), second = gpu.version().major >= 2;
-    Cases cases;
-    const auto count = [&](const std::string& name, cl_device_info query, cl_uint full, cl_uint small) {
-      check_at_least(cases, name, gpu.info<cl_uint>(query), embedded ? small : full);
-    };
-    const auto size = [&](const std::string& name, cl_device_info query, size_t full, size_t small) {
-      check_at_least(cases, name, gpu.info<size_t>(query), embedded ? small : full);
-    };
-    count("CL_DEVICE_MAX_READ_IMAGE_ARGS", CL_DEVICE_MAX_READ_IMAGE_ARGS, 128, 8);
-    count("CL_DEVICE_MAX_WRITE_IMAGE_ARGS", CL_DEVICE_MAX_WRITE_IMAGE_ARGS, second ? 64 : 8, 1);
-    count("CL_DEVICE_MAX_SAMPLERS", CL_DEVICE_MAX_SAMPLERS, 16, 8);
-    // Some devices of OpenCL 1.0 were 4096 pixels wide, and an embedded one need not have 3D images.
-    const size_t side = second ? 16384 : gpu.version() >= Version{1, 1} ? 8192 : 4096;
-    size("CL_DEVICE_IMAGE2D_MAX_WIDTH", CL_DEVICE_IMAGE2D_MAX_WIDTH, side, 2048);
-    size("CL_DEVICE_IMAGE2D_MAX_HEIGHT", CL_DEVICE_IMAGE2D_MAX_HEIGHT, side, 2048);
-    size("CL_DEVICE_IMAGE3D_MAX_WIDTH", CL_DEVICE_IMAGE3D_MAX_WIDTH, 2048, 0);
-    size("CL_DEVICE_IMAGE3D_MAX_HEIGHT", CL_DEVICE_IMAGE3D_MAX_HEIGHT, 2048, 0);
-    size("CL_DEVICE_IMAGE3D_MAX_DEPTH", CL_DEVICE_IMAGE3D_MAX_DEPTH, 2048, 0);
-    if (gpu.version() >= Version{1, 2}) {
-      size("CL_DEVICE_IMAGE_MAX_BUFFER_SIZE", CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, 65536, 2048);
-      size("CL_DEVICE_IMAGE_MAX_ARRAY_SIZE", CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, 2048, 256);
-    }
-    cases.expect_all_held();
+    cases.check<"CL_DEVICE_MAX_READ_IMAGE_ARGS">(
+        [&] { expect_minimum<cl_uint>(gpu, CL_DEVICE_MAX_READ_IMAGE_ARGS, {.full = 128, .embedded = 8}); });
+    cases.check<"CL_DEVICE_MAX_WRITE_IMAGE_ARGS">([&] {
+      const cl_ulong full = gpu.version().major >= 2 ? 64 : 8;
+      expect_minimum<cl_uint>(gpu, CL_DEVICE_MAX_WRITE_IMAGE_ARGS, {.full = full, .embedded = 1});
+    });
+    cases.check<"CL_DEVICE_MAX_SAMPLERS">(
+        [&] { expect_minimum<cl_uint>(gpu, CL_DEVICE_MAX_SAMPLERS, {.full = 16, .embedded = 8}); });
+    cases.check<"CL_DEVICE_IMAGE2D_MAX_WIDTH">(
+        [&] { expect_minimum<size_t>(gpu, CL_DEVICE_IMAGE2D_MAX_WIDTH, least_2d_side(gpu.version())); });
+    cases.check<"CL_DEVICE_IMAGE2D_MAX_HEIGHT">(
+        [&] { expect_minimum<size_t>(gpu, CL_DEVICE_IMAGE2D_MAX_HEIGHT, least_2d_side(gpu.version())); });
+    cases.check<"CL_DEVICE_IMAGE3D_MAX_WIDTH">(
+        [&] { expect_minimum<size_t>(gpu, CL_DEVICE_IMAGE3D_MAX_WIDTH, least_3d_side); });
+    cases.check<"CL_DEVICE_IMAGE3D_MAX_HEIGHT">(
+        [&] { expect_minimum<size_t>(gpu, CL_DEVICE_IMAGE3D_MAX_HEIGHT, least_3d_side); });
+    cases.check<"CL_DEVICE_IMAGE3D_MAX_DEPTH">(
+        [&] { expect_minimum<size_t>(gpu, CL_DEVICE_IMAGE3D_MAX_DEPTH, least_3d_side); });
+    cases.check<"CL_DEVICE_IMAGE_MAX_BUFFER_SIZE">([&] {
+      with_opencl(1, 2)(gpu);
+      expect_minimum<size_t>(gpu, CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, {.full = 65536, .embedded = 2048});
+    });
+    cases.check<"CL_DEVICE_IMAGE_MAX_ARRAY_SIZE">([&] {
+      with_opencl(1, 2)(gpu);
+      expect_minimum<size_t>(gpu, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, {.full = 2048, .embedded = 256});
+    });
   }
 }
 
@@ -98,20 +181,21 @@ PROBE({.id = "limits.execution-minimums",
        .summary = "The device has a compute unit, three axes, and room for an item on each",
        .spec = api_spec("device-queries-table"),
        .rule = "There are at least three dimensions, with one item size for each, and none of these figures is 0.",
+       .uses = {"clGetDeviceInfo"},
        .needs = {without_custom_devices}}) {
   CONTROL { expect_describes_itself(gpu); }
   TRIGGER {
-    const auto axes = gpu.info<cl_uint>(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS);
-    Cases cases;
-    check_at_least(cases, "CL_DEVICE_MAX_COMPUTE_UNITS", gpu.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS), 1);
-    check_at_least(cases, "CL_DEVICE_MAX_WORK_GROUP_SIZE", gpu.info<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE), 1);
-    check_at_least(cases, "CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS", axes, 3);
-    cases.check("CL_DEVICE_MAX_WORK_ITEM_SIZES", [&] {
+    cases.check<"CL_DEVICE_MAX_COMPUTE_UNITS">(
+        [&] { expect_at_least(gpu.info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS), 1); });
+    cases.check<"CL_DEVICE_MAX_WORK_GROUP_SIZE">(
+        [&] { expect_at_least(gpu.info<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE), 1); });
+    cases.check<"CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS">(
+        [&] { expect_at_least(gpu.info<cl_uint>(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS), 3); });
+    cases.check<"CL_DEVICE_MAX_WORK_ITEM_SIZES">([&] {
       const auto sizes = gpu.info<std::vector<size_t>>(CL_DEVICE_MAX_WORK_ITEM_SIZES);
-      expect_equal("the number of sizes", sizes.size(), axes);
-      expect(std::ranges::count(sizes, 0) == 0, "sizes of at least 1", "a size of 0");
+      expect_answer("the number of sizes", sizes.size(), gpu.info<cl_uint>(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS));
+      expect_truthful(std::ranges::count(sizes, 0) == 0, "sizes of at least 1", "a size of 0");
     });
-    cases.expect_all_held();
   }
 }
 
@@ -120,29 +204,34 @@ PROBE({.id = "limits.mandated-capabilities",
        .summary = "The device claims the arithmetic, queue, execution and atomic capabilities that are mandatory",
        .spec = api_spec("device-queries-table"),
        .rule = "Each of these bit-fields has a mandated minimum.",
+       .uses = {"clGetDeviceInfo"},
        .needs = {without_custom_devices, with_full_profile}}) {
   CONTROL { expect_describes_itself(gpu); }
   TRIGGER {
-    Cases cases;
-    const auto check = [&](const std::string& name, cl_device_info query, cl_bitfield required) {
-      check_bits(cases, name, gpu.info<cl_bitfield>(query), required);
-    };
     constexpr cl_bitfield ieee = CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN;
-    check("CL_DEVICE_SINGLE_FP_CONFIG", CL_DEVICE_SINGLE_FP_CONFIG, ieee);
-    check("CL_DEVICE_EXECUTION_CAPABILITIES", CL_DEVICE_EXECUTION_CAPABILITIES, CL_EXEC_KERNEL);
-    check("CL_DEVICE_QUEUE_PROPERTIES", CL_DEVICE_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE);
-    if (gpu.version() >= Version{1, 2} && gpu.info<cl_bitfield>(CL_DEVICE_DOUBLE_FP_CONFIG) != 0) {
-      check("CL_DEVICE_DOUBLE_FP_CONFIG", CL_DEVICE_DOUBLE_FP_CONFIG, ieee | CL_FP_FMA | CL_FP_DENORM);
-    }
-    if (gpu.version().major == 2)
-      check("CL_DEVICE_SVM_CAPABILITIES", CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER);
-    if (gpu.version().major >= 3) {
-      constexpr cl_bitfield relaxed = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP;
-      check("CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES", CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, relaxed);
-      check("CL_DEVICE_ATOMIC_FENCE_CAPABILITIES", CL_DEVICE_ATOMIC_FENCE_CAPABILITIES,
-            relaxed | CL_DEVICE_ATOMIC_ORDER_ACQ_REL);
-    }
-    cases.expect_all_held();
+    constexpr cl_bitfield relaxed = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP;
+    cases.check<"CL_DEVICE_SINGLE_FP_CONFIG">([&] { expect_capabilities(gpu, CL_DEVICE_SINGLE_FP_CONFIG, ieee); });
+    cases.check<"CL_DEVICE_EXECUTION_CAPABILITIES">(
+        [&] { expect_capabilities(gpu, CL_DEVICE_EXECUTION_CAPABILITIES, CL_EXEC_KERNEL); });
+    cases.check<"CL_DEVICE_QUEUE_PROPERTIES">(
+        [&] { expect_capabilities(gpu, CL_DEVICE_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE); });
+    cases.check<"CL_DEVICE_DOUBLE_FP_CONFIG">([&] {
+      with_opencl(1, 2)(gpu);
+      skip_unless(gpu.info<cl_bitfield>(CL_DEVICE_DOUBLE_FP_CONFIG) != 0, "the device does not claim doubles");
+      expect_capabilities(gpu, CL_DEVICE_DOUBLE_FP_CONFIG, ieee | CL_FP_FMA | CL_FP_DENORM);
+    });
+    cases.check<"CL_DEVICE_SVM_CAPABILITIES">([&] {
+      with_opencl_2_only(gpu);
+      expect_capabilities(gpu, CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER);
+    });
+    cases.check<"CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES">([&] {
+      with_opencl(3, 0)(gpu);
+      expect_capabilities(gpu, CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, relaxed);
+    });
+    cases.check<"CL_DEVICE_ATOMIC_FENCE_CAPABILITIES">([&] {
+      with_opencl(3, 0)(gpu);
+      expect_capabilities(gpu, CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, relaxed | CL_DEVICE_ATOMIC_ORDER_ACQ_REL);
+    });
   }
 }
 
@@ -151,29 +240,21 @@ PROBE({.id = "limits.optional-feature-limits",
        .summary = "The limits of pipes, device queues and program-scope variables are zero or reach their minimums",
        .spec = api_spec("device-queries-table"),
        .rule = "Each is 0 on a device without the feature, and has a minimum on a device with it.",
-       .needs = {with_opencl(3, 0), without_custom_devices}}) {
+       .uses = {"clGetDeviceInfo"},
+       .needs = {with_opencl(3, 0), without_custom_devices}},
+      feature_limits()) {
   CONTROL { expect_describes_itself(gpu); }
   TRIGGER {
-    Cases cases;
-    const auto check = [&](const std::string& name, cl_ulong answer, bool claimed, cl_ulong least) {
-      if (claimed) return check_at_least(cases, name, answer, least);
-      cases.check(name, [&] { expect(answer == 0, "0, as the feature is not claimed", text(answer)); });
-    };
-    const auto number = [&](cl_device_info query) { return gpu.info<cl_uint>(query); };
-    const bool pipes = number(CL_DEVICE_PIPE_SUPPORT);
-    check("CL_DEVICE_MAX_PIPE_ARGS", number(CL_DEVICE_MAX_PIPE_ARGS), pipes, 16);
-    check("CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS", number(CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS), pipes, 1);
-    check("CL_DEVICE_PIPE_MAX_PACKET_SIZE", number(CL_DEVICE_PIPE_MAX_PACKET_SIZE), pipes, 1024);
-    const bool queues = gpu.info<cl_bitfield>(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES) != 0;
-    check("CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE", number(CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE), queues, 16384);
-    check("CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE", number(CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE), queues,
-          is_embedded(gpu) ? 65536 : 262144);
-    check("CL_DEVICE_MAX_ON_DEVICE_QUEUES", number(CL_DEVICE_MAX_ON_DEVICE_QUEUES), queues, 1);
-    check("CL_DEVICE_MAX_ON_DEVICE_EVENTS", number(CL_DEVICE_MAX_ON_DEVICE_EVENTS), queues, 1024);
-    // The specification writes "64 KB", and a driver may read that as 64000 bytes.
-    const auto variable = gpu.info<size_t>(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE);
-    check("CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE", variable, variable != 0, 64000);
-    cases.expect_all_held();
+    cases.each([&](const FeatureLimit& limit) {
+      if (limit.is_claimed(gpu)) return expect_minimum<cl_uint>(gpu, limit.query, limit.least);
+      const auto answer = gpu.info<cl_uint>(limit.query);
+      expect_truthful(answer == 0, "0, as the feature is not claimed", text(answer));
+    });
+    cases.check<"CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE">([&] {
+      const auto bytes = gpu.info<size_t>(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE);
+      // The specification writes "64 KB", and a driver may read that as 64000 bytes.
+      if (bytes != 0) expect_at_least(bytes, 64000);
+    });
   }
 }
 
@@ -182,26 +263,15 @@ PROBE({.id = "limits.required-extensions",
        .summary = "The device lists the extensions that its version took into the core",
        .spec = api_spec("required-opencl-extensions"),
        .rule = "From OpenCL 1.1 on, byte stores and the 32-bit atomics are listed. OpenCL 2.x and 3.1 add more.",
-       .needs = {with_opencl(1, 1), without_custom_devices, with_full_profile}}) {
+       .uses = {"clGetDeviceInfo"},
+       .needs = {with_opencl(1, 1), without_custom_devices, with_full_profile}},
+      core_extensions()) {
   CONTROL { expect_describes_itself(gpu); }
   TRIGGER {
-    std::string names =
-        "byte_addressable_store global_int32_base_atomics global_int32_extended_atomics local_int32_base_atomics "
-        "local_int32_extended_atomics";
-    if (gpu.version().major == 2 && gpu.info<cl_bool>(CL_DEVICE_IMAGE_SUPPORT))
-      names += " 3d_image_writes depth_images image2d_from_buffer";
-    if (gpu.version() >= Version{3, 1}) {
-      names +=
-          " device_uuid extended_bit_ops integer_dot_product spirv_queries subgroup_extended_types subgroup_rotate "
-          "subgroup_shuffle subgroup_shuffle_relative suggested_local_work_size";
-    }
-    Cases cases;
-    std::istringstream words(names);
-    for (std::string word; words >> word;) {
-      const std::string name = "cl_khr_" + word;
-      cases.check(name, [&] { expect(gpu.has_extension(name), "it in CL_DEVICE_EXTENSIONS", "that it is missing"); });
-    }
-    cases.expect_all_held();
+    cases.each([&](const CoreExtension& extension) {
+      for (const Need& need : extension.required_with) need(gpu);
+      expect_truthful(gpu.has_extension(extension.name), "it in CL_DEVICE_EXTENSIONS", "that it is missing");
+    });
   }
 }
 

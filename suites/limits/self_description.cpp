@@ -12,6 +12,20 @@ bool stores_little_endian(const Gpu& gpu) {
   return little;
 }
 
+struct WidthQuery {
+  cl_device_info query;
+  std::string extension;
+};
+
+Cases<WidthQuery> width_queries() {
+  return {
+      {"CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE", {CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE, "cl_khr_fp64"}},
+      {"CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE", {CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE, "cl_khr_fp64"}},
+      {"CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF", {CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, "cl_khr_fp16"}},
+      {"CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF", {CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, "cl_khr_fp16"}},
+  };
+}
+
 }  // namespace
 
 // A Radeon HD 6970M under Mac OS X 10.6 called itself big-endian. A program that believes that swaps every word.
@@ -19,6 +33,7 @@ PROBE({.id = "limits.byte-order",
        .summary = "CL_DEVICE_ENDIAN_LITTLE tells the order in which a kernel stores bytes",
        .spec = api_spec("CL_DEVICE_ENDIAN_LITTLE"),
        .rule = "The answer is true exactly when the device is little-endian.",
+       .uses = {"clGetDeviceInfo"},
        .reports = {"Ready project list, \"work group size errors\", 2012"},
        .workaround = "Have a kernel store a known word, and go by the bytes that come back."}) {
   const bool little = stores_little_endian(gpu);
@@ -26,7 +41,7 @@ PROBE({.id = "limits.byte-order",
   TRIGGER {
     const auto order = [](bool is_little) { return is_little ? "little-endian" : "big-endian"; };
     const bool claimed = gpu.info<cl_bool>(CL_DEVICE_ENDIAN_LITTLE);
-    expect(claimed == little, text("the ", order(claimed), " stores that the device claims"), order(little));
+    expect_truthful(claimed == little, text("the ", order(claimed), " stores that the device claims"), order(little));
   }
   WORKAROUND {
     const auto in_device_order = [&](std::vector<cl_uchar> bytes) {
@@ -45,26 +60,24 @@ PROBE({.id = "limits.image-limits-without-support",
        .summary = "The image limits are zero exactly when the device has no image support",
        .spec = api_spec("CL_DEVICE_IMAGE_SUPPORT"),
        .rule = "OpenCL 3.0 wants zeroes from a device without images. Earlier versions leave those answers open.",
+       .uses = {"clGetDeviceInfo"},
        .reports = {"Ready project list, \"work group size errors\", 2012"},
        .workaround = "Go by CL_DEVICE_IMAGE_SUPPORT alone, and keep the pixels in a buffer without it."}) {
   const auto support = gpu.info<cl_bool>(CL_DEVICE_IMAGE_SUPPORT);
-  CONTROL { expect(support <= CL_TRUE, "CL_DEVICE_IMAGE_SUPPORT to be true or false", text(support)); }
+  CONTROL { expect_truthful(support <= CL_TRUE, "CL_DEVICE_IMAGE_SUPPORT to be true or false", text(support)); }
   TRIGGER {
-    Cases cases;
-    const auto check = [&](const std::string& name, size_t limit) {
-      cases.check(name, [&] {
-        expect((limit > 0) == (support == CL_TRUE),
-               support ? "a limit, as images are supported" : "0, as images are not supported", text(limit));
-      });
+    const auto expect_agrees = [&](size_t limit) {
+      expect_truthful((limit > 0) == (support == CL_TRUE),
+                      support ? "a limit, as images are supported" : "0, as images are not supported", text(limit));
     };
-    check("CL_DEVICE_IMAGE2D_MAX_WIDTH", gpu.info<size_t>(CL_DEVICE_IMAGE2D_MAX_WIDTH));
-    check("CL_DEVICE_IMAGE2D_MAX_HEIGHT", gpu.info<size_t>(CL_DEVICE_IMAGE2D_MAX_HEIGHT));
-    check("CL_DEVICE_MAX_SAMPLERS", gpu.info<cl_uint>(CL_DEVICE_MAX_SAMPLERS));
-    check("CL_DEVICE_MAX_READ_IMAGE_ARGS", gpu.info<cl_uint>(CL_DEVICE_MAX_READ_IMAGE_ARGS));
-    cases.expect_all_held();
+    cases.check<"CL_DEVICE_IMAGE2D_MAX_WIDTH">([&] { expect_agrees(gpu.info<size_t>(CL_DEVICE_IMAGE2D_MAX_WIDTH)); });
+    cases.check<"CL_DEVICE_IMAGE2D_MAX_HEIGHT">([&] { expect_agrees(gpu.info<size_t>(CL_DEVICE_IMAGE2D_MAX_HEIGHT)); });
+    cases.check<"CL_DEVICE_MAX_SAMPLERS">([&] { expect_agrees(gpu.info<cl_uint>(CL_DEVICE_MAX_SAMPLERS)); });
+    cases.check<"CL_DEVICE_MAX_READ_IMAGE_ARGS">(
+        [&] { expect_agrees(gpu.info<cl_uint>(CL_DEVICE_MAX_READ_IMAGE_ARGS)); });
   }
   WORKAROUND {
-    expect(!support, "a device without images, for which the workaround is meant", "one with images");
+    expect_truthful(!support, "a device without images, for which the workaround is meant", "one with images");
     const auto transpose = gpu.kernel(
         "kernel void k(global int* out, global const int* in) {"
         "  out[get_global_id(0) * 2 + get_global_id(1)] = in[get_global_id(1) * 2 + get_global_id(0)]; }");
@@ -78,13 +91,16 @@ PROBE({.id = "limits.address-bits",
        .summary = "size_t and its kin are as wide in a kernel as CL_DEVICE_ADDRESS_BITS says",
        .spec = c_spec("built-in-scalar-data-types"),
        .rule = "size_t, ptrdiff_t, intptr_t and uintptr_t have 32 or 64 bits, as CL_DEVICE_ADDRESS_BITS has it.",
-       .builds_on = {"build.trivial-kernel"}}) {
+       .uses = {"clGetDeviceInfo", "size_t", "ptrdiff_t", "intptr_t", "uintptr_t"},
+       .builds_on = {"build.trivial-kernel"}},
+      Cases<size_t>{{"size_t", 0}, {"ptrdiff_t", 1}, {"intptr_t", 2}, {"uintptr_t", 3}}) {
   TRIGGER {
     const auto kernel = gpu.kernel(
         "kernel void k(global uint4* out) {"
         "  *out = 8 * (uint4)(sizeof(size_t), sizeof(ptrdiff_t), sizeof(intptr_t), sizeof(uintptr_t)); }");
-    expect_values("the widths", gpu.run<cl_uint>(kernel, {0, 0, 0, 0}, 1),
-                  std::vector(4, gpu.info<cl_uint>(CL_DEVICE_ADDRESS_BITS)));
+    const auto widths = gpu.run<cl_uint>(kernel, {0, 0, 0, 0}, 1);
+    cases.each(
+        [&](size_t place) { expect_answer("the width", widths[place], gpu.info<cl_uint>(CL_DEVICE_ADDRESS_BITS)); });
   }
 }
 
@@ -93,17 +109,26 @@ PROBE({.id = "limits.memory-sizes-nest",
        .kind = Kind::portability,
        .summary = "A constant buffer fits in the largest buffer, and that in global memory and the address space",
        .spec = api_spec("CL_DEVICE_MAX_MEM_ALLOC_SIZE"),
-       .rule = "The specification gives these limits floors, but no ceilings."}) {
+       .rule = "The specification gives these limits floors, but no ceilings.",
+       .uses = {"clGetDeviceInfo"}}) {
   const auto memory = gpu.info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE);
-  CONTROL { expect(memory > 0, "some global memory", "none"); }
+  CONTROL { expect_truthful(memory > 0, "some global memory", "none"); }
   TRIGGER {
     const auto largest = gpu.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
-    const auto constant = gpu.info<cl_ulong>(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
-    const auto bits = gpu.info<cl_uint>(CL_DEVICE_ADDRESS_BITS);
-    expect(largest <= memory, text("an allocation limit within the ", memory, " bytes of memory"), text(largest));
-    expect(constant <= largest, text("a constant limit within the allocation limit of ", largest), text(constant));
-    expect(bits >= 64 || largest <= cl_ulong{1} << bits, text("an allocation limit within ", bits, " bits"),
-           text(largest));
+    cases.check<"allocation;within=memory">([&] {
+      expect_truthful(largest <= memory, text("an allocation limit within the ", memory, " bytes of memory"),
+                      text(largest));
+    });
+    cases.check<"constant;within=allocation">([&] {
+      const auto constant = gpu.info<cl_ulong>(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
+      expect_truthful(constant <= largest, text("a constant limit within the allocation limit of ", largest),
+                      text(constant));
+    });
+    cases.check<"allocation;within=address_space">([&] {
+      const auto bits = gpu.info<cl_uint>(CL_DEVICE_ADDRESS_BITS);
+      expect_truthful(bits >= 64 || largest <= cl_ulong{1} << bits, text("an allocation limit within ", bits, " bits"),
+                      text(largest));
+    });
   }
 }
 
@@ -112,26 +137,22 @@ PROBE({.id = "limits.precision-claims-agree",
        .summary = "The vector widths of double and half are zero unless the device has those types",
        .spec = api_spec("CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE"),
        .rule = "A device without the type answers 0, and one with doubles lists cl_khr_fp64 and describes them.",
-       .needs = {with_opencl(1, 1)}}) {
-  CONTROL { expect(gpu.info<cl_uint>(CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT) > 0, "a width for float", "0"); }
+       .uses = {"clGetDeviceInfo"},
+       .needs = {with_opencl(1, 1)}},
+      width_queries()) {
+  CONTROL { expect_truthful(gpu.info<cl_uint>(CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT) > 0, "a width for float", "0"); }
   TRIGGER {
-    Cases cases;
-    const auto check = [&](const std::string& name, cl_device_info query, const std::string& extension) {
-      if (!gpu.has_extension(extension))
-        cases.check(name, [&] { expect_equal("the width without " + extension, gpu.info<cl_uint>(query), 0); });
-    };
-    check("CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE", CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE, "cl_khr_fp64");
-    check("CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE", CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE, "cl_khr_fp64");
-    check("CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF", CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, "cl_khr_fp16");
-    check("CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF", CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, "cl_khr_fp16");
-    cases.check("CL_DEVICE_DOUBLE_FP_CONFIG", [&] {
+    cases.each([&](const WidthQuery& width) {
+      skip_unless(!gpu.has_extension(width.extension), "the device lists " + width.extension);
+      expect_answer("the width without " + width.extension, gpu.info<cl_uint>(width.query), 0);
+    });
+    cases.check<"CL_DEVICE_DOUBLE_FP_CONFIG">([&] {
       with_opencl(1, 2)(gpu);
       const auto config = gpu.info<cl_device_fp_config>(CL_DEVICE_DOUBLE_FP_CONFIG);
       const bool listed = gpu.has_extension("cl_khr_fp64");
-      expect((config != 0) == listed, listed ? "capabilities, as cl_khr_fp64 is listed" : "0 without cl_khr_fp64",
-             text(config));
+      expect_truthful((config != 0) == listed,
+                      listed ? "capabilities, as cl_khr_fp64 is listed" : "0 without cl_khr_fp64", text(config));
     });
-    cases.expect_all_held();
   }
 }
 

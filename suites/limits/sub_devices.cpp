@@ -23,14 +23,22 @@ cl_uint units_of(const cl::Device& device) { return device.getInfo<CL_DEVICE_MAX
 std::vector<cl::Device> partition(cl::Device device, const Scheme& scheme) {
   std::vector<cl::Device> parts;
   skip_if_exhausted([&] { device.createSubDevices(scheme.data(), &parts); });
-  expect(!parts.empty(), "some sub-devices", "none");
+  expect_accepted(!parts.empty(), "some sub-devices", "none");
   return parts;
 }
 
 Scheme halves(const Gpu& gpu) { return {CL_DEVICE_PARTITION_EQUALLY, units_of(gpu.device) / 2, 0}; }
 
 void expect_root_device(const Gpu& gpu) {
-  expect(gpu.info<cl_device_id>(CL_DEVICE_PARENT_DEVICE) == nullptr, "a listed device to have no parent", "one");
+  expect_truthful(gpu.info<cl_device_id>(CL_DEVICE_PARENT_DEVICE) == nullptr, "a listed device to have no parent",
+                  "one");
+}
+
+template <class T>
+std::string spaced(const std::vector<T>& values) {
+  std::string list;
+  for (const T& value : values) list += text(list.empty() ? "" : " ", value);
+  return "{" + list + "}";
 }
 
 cl_int partition_code(const Gpu& gpu, const Scheme& scheme, cl_uint room) {
@@ -49,13 +57,14 @@ PROBE({.id = "limits.partition-equally",
        .summary = "Partitioning equally gives as many sub-devices of that size as fit",
        .spec = api_spec("sub-device-partition-table"),
        .rule = "Each sub-device has the compute units asked for, and those left over are not used.",
+       .uses = {"clCreateSubDevices"},
        .needs = {with_partitions(CL_DEVICE_PARTITION_EQUALLY)}}) {
   CONTROL { expect_root_device(gpu); }
   TRIGGER {
     const cl_uint each = units_of(gpu.device) / 2;
     const auto parts = partition(gpu.device, halves(gpu));
-    expect_equal("the number of sub-devices", parts.size(), units_of(gpu.device) / each);
-    for (const auto& sub_device : parts) expect_equal("a sub-device's compute units", units_of(sub_device), each);
+    expect_answer("the number of sub-devices", parts.size(), units_of(gpu.device) / each);
+    for (const auto& sub_device : parts) expect_answer("a sub-device's compute units", units_of(sub_device), each);
   }
 }
 
@@ -64,6 +73,7 @@ PROBE({.id = "limits.partition-by-counts",
        .summary = "Partitioning by counts gives a sub-device of each size",
        .spec = api_spec("sub-device-partition-table"),
        .rule = "Each count in the list makes one sub-device with that many compute units.",
+       .uses = {"clCreateSubDevices"},
        .needs = {with_partitions(CL_DEVICE_PARTITION_BY_COUNTS)}}) {
   CONTROL { expect_root_device(gpu); }
   TRIGGER {
@@ -74,7 +84,7 @@ PROBE({.id = "limits.partition-by-counts",
       units.push_back(units_of(sub_device));
     }
     std::ranges::sort(units);
-    expect_values("the sub-devices' compute units", units, {1, rest});
+    expect_answer("the sub-devices' compute units", spaced(units), spaced<cl_uint>({1, rest}));
   }
 }
 
@@ -83,16 +93,23 @@ PROBE({.id = "limits.sub-device-queries",
        .summary = "A sub-device tells its parent, its type and how it was made",
        .spec = api_spec("CL_DEVICE_PARTITION_TYPE"),
        .rule = "The parent is the device that was partitioned, and the partition type is the properties given.",
+       .uses = {"clCreateSubDevices", "clGetDeviceInfo"},
        .needs = {with_partitions(CL_DEVICE_PARTITION_EQUALLY)},
        .builds_on = {"limits.partition-equally"}}) {
   TRIGGER {
     const auto parts = partition(gpu.device, halves(gpu));
     const Gpu half{parts.back()};
-    expect(half.info<cl_device_id>(CL_DEVICE_PARENT_DEVICE) == gpu.device(), "the partitioned device as parent",
-           "another");
-    expect_equal("the type", half.info<cl_device_type>(CL_DEVICE_TYPE) | CL_DEVICE_TYPE_DEFAULT,
-                 gpu.info<cl_device_type>(CL_DEVICE_TYPE) | CL_DEVICE_TYPE_DEFAULT);
-    expect_values("CL_DEVICE_PARTITION_TYPE", half.info<Scheme>(CL_DEVICE_PARTITION_TYPE), halves(gpu));
+    cases.check<"CL_DEVICE_PARENT_DEVICE">([&] {
+      expect_truthful(half.info<cl_device_id>(CL_DEVICE_PARENT_DEVICE) == gpu.device(),
+                      "the partitioned device as parent", "another");
+    });
+    cases.check<"CL_DEVICE_TYPE">([&] {
+      expect_answer("the type", half.info<cl_device_type>(CL_DEVICE_TYPE) | CL_DEVICE_TYPE_DEFAULT,
+                    gpu.info<cl_device_type>(CL_DEVICE_TYPE) | CL_DEVICE_TYPE_DEFAULT);
+    });
+    cases.check<"CL_DEVICE_PARTITION_TYPE">([&] {
+      expect_answer("the properties", spaced(half.info<Scheme>(CL_DEVICE_PARTITION_TYPE)), spaced(halves(gpu)));
+    });
   }
 }
 
@@ -102,6 +119,7 @@ PROBE({.id = "limits.context-of-sub-devices",
        .summary = "A context that was made for sub-devices lists them, and not their parent",
        .spec = api_spec("context-info-table"),
        .rule = "CL_CONTEXT_DEVICES gives the devices and sub-devices that are in the context.",
+       .uses = {"clCreateSubDevices", "clGetContextInfo"},
        .needs = {with_partitions(CL_DEVICE_PARTITION_EQUALLY)},
        .builds_on = {"limits.partition-equally"}}) {
   TRIGGER {
@@ -111,8 +129,8 @@ PROBE({.id = "limits.context-of-sub-devices",
     expect_success("clGetContextInfo", clGetContextInfo(context(), CL_CONTEXT_DEVICES,
                                                         listed.size() * sizeof(cl_device_id), listed.data(), nullptr));
     for (const auto& sub_device : parts) {
-      expect(std::ranges::count(listed, sub_device()) == 1, "each sub-device in CL_CONTEXT_DEVICES",
-             listed[0] == gpu.device() ? "their parent" : "other devices");
+      expect_truthful(std::ranges::count(listed, sub_device()) == 1, "each sub-device in CL_CONTEXT_DEVICES",
+                      listed[0] == gpu.device() ? "their parent" : "other devices");
     }
   }
 }
@@ -122,6 +140,7 @@ PROBE({.id = "limits.device-reference-counts",
        .summary = "Retaining a listed device leaves its count at 1, and retaining a sub-device raises its count",
        .spec = api_spec("clRetainDevice"),
        .rule = "A root device's count is always 1. A sub-device's goes up and down with each call.",
+       .uses = {"clRetainDevice", "clReleaseDevice"},
        .needs = {with_opencl(1, 2)}}) {
   const auto count = [](const cl::Device& device) { return device.getInfo<CL_DEVICE_REFERENCE_COUNT>(); };
   const auto count_when_retained = [&](const cl::Device& device) {
@@ -132,12 +151,16 @@ PROBE({.id = "limits.device-reference-counts",
   };
   CONTROL { expect_root_device(gpu); }
   TRIGGER {
-    expect_equal("a retained root device's count", count_when_retained(gpu.device), 1);
-    if (!has_scheme(gpu, CL_DEVICE_PARTITION_EQUALLY) || units_of(gpu.device) < 2) return;
-    const auto parts = partition(gpu.device, halves(gpu));
-    const cl_uint before = count(parts[0]);
-    expect_equal("a retained sub-device's count", count_when_retained(parts[0]), before + 1);
-    expect_equal("its count once released again", count(parts[0]), before);
+    cases.check<"device=root">(
+        [&] { expect_answer("a retained root device's count", count_when_retained(gpu.device), 1); });
+    cases.check<"device=sub">([&] {
+      skip_unless(has_scheme(gpu, CL_DEVICE_PARTITION_EQUALLY) && units_of(gpu.device) > 1,
+                  "the device cannot be partitioned equally");
+      const auto parts = partition(gpu.device, halves(gpu));
+      const cl_uint before = count(parts[0]);
+      expect_answer("a retained sub-device's count", count_when_retained(parts[0]), before + 1);
+      expect_answer("its count once released again", count(parts[0]), before);
+    });
   }
 }
 
@@ -146,6 +169,7 @@ PROBE({.id = "limits.kernels-on-sub-devices",
        .summary = "One program, in a context of two sub-devices, runs on each of them",
        .spec = api_spec("clCreateSubDevices"),
        .rule = "A sub-device can be used in every way that its parent can.",
+       .uses = {"clCreateSubDevices"},
        .needs = {with_partitions(CL_DEVICE_PARTITION_EQUALLY)},
        .builds_on = {"limits.partition-equally"},
        .symptom = Symptom::crash,
@@ -179,21 +203,25 @@ PROBE({.id = "limits.invalid-partitions",
        .spec = api_spec("clCreateSubDevices"),
        .rule = "An unsupported scheme or a short list is CL_INVALID_VALUE, and too many units in all is "
                "CL_INVALID_DEVICE_PARTITION_COUNT. CL_DEVICE_PARTITION_FAILED fits a device that cannot be split so.",
+       .uses = {"clCreateSubDevices"},
        .needs = {with_opencl(1, 2)},
        .symptom = Symptom::crash}) {
   const cl_uint units = units_of(gpu.device);
   CONTROL { expect_root_device(gpu); }
   TRIGGER {
-    Cases cases;
-    const auto check = [&](const std::string& name, const Scheme& scheme, cl_uint room, std::vector<cl_int> codes) {
+    const auto refuses = [&](const Scheme& scheme, cl_uint room, std::vector<cl_int> codes) {
       if (!has_scheme(gpu, scheme[0])) codes.insert(codes.end(), {CL_INVALID_VALUE, CL_DEVICE_PARTITION_FAILED});
-      cases.check(name, [&] { expect_code("clCreateSubDevices", partition_code(gpu, scheme, room), codes); });
+      expect_refused(gpu, codes, [&] { return partition_code(gpu, scheme, room); });
     };
-    check("an unknown scheme", {CL_EVENT_COMMAND_TYPE, 1, 0}, units, {});
-    check("more units than there are", {CL_DEVICE_PARTITION_BY_COUNTS, units, 1, 0, 0}, 2,
-          {CL_INVALID_DEVICE_PARTITION_COUNT});
-    if (units > 1) check("a short list", {CL_DEVICE_PARTITION_EQUALLY, units / 2, 0}, 1, {CL_INVALID_VALUE});
-    cases.expect_all_held();
+    cases.check<"scheme=unknown">([&] { refuses({CL_EVENT_COMMAND_TYPE, 1, 0}, units, {}); });
+    cases.check<"units=max+1">([&] {
+      refuses({CL_DEVICE_PARTITION_BY_COUNTS, units, 1, CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0}, 2,
+              {CL_INVALID_DEVICE_PARTITION_COUNT});
+    });
+    cases.check<"list=short">([&] {
+      skip_unless(units > 1, "the device has one compute unit");
+      refuses(halves(gpu), 1, {CL_INVALID_VALUE});
+    });
   }
 }
 

@@ -23,12 +23,13 @@ PROBE({.id = "limits.work-group-size-above-one",
        .summary = "A work-group can have more than one item",
        .spec = api_spec("CL_DEVICE_MAX_WORK_GROUP_SIZE"),
        .rule = "The limit may be as low as 1.",
+       .uses = {"clEnqueueNDRangeKernel"},
        .reports = {"Ready project list, \"work group size errors\", 2012"},
        .workaround = "Pass a null local size."}) {
   CONTROL { expect_each_item_runs(gpu, tally_kernel(gpu), 64, 1); }
   TRIGGER {
     const auto limit = gpu.info<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE);
-    expect(limit > 1, "a CL_DEVICE_MAX_WORK_GROUP_SIZE above 1", text(limit));
+    expect_accepted(limit > 1, "a CL_DEVICE_MAX_WORK_GROUP_SIZE above 1", text(limit));
   }
   WORKAROUND { expect_each_item_runs(gpu, tally_kernel(gpu), 64, cl::NullRange); }
 }
@@ -40,13 +41,14 @@ PROBE({.id = "limits.kernel-group-limit-power-of-two",
        .summary = "CL_KERNEL_WORK_GROUP_SIZE is a power of two, and so divides the usual grids",
        .spec = api_spec("CL_KERNEL_WORK_GROUP_SIZE"),
        .rule = "The limit follows from the kernel's use of resources, and may be any number.",
+       .uses = {"clGetKernelWorkGroupInfo"},
        .reports = {"Ready project list, \"work group size errors\", 2012"},
        .workaround = "Pass a null local size."}) {
   const auto kernel = tally_kernel(gpu);
   CONTROL { expect_each_item_runs(gpu, kernel, 64, 1); }
   TRIGGER {
     const size_t limit = total_group_limit(gpu, kernel);
-    expect(std::has_single_bit(limit), "CL_KERNEL_WORK_GROUP_SIZE to be a power of two", text(limit));
+    expect_truthful(std::has_single_bit(limit), "CL_KERNEL_WORK_GROUP_SIZE to be a power of two", text(limit));
   }
   WORKAROUND { expect_each_item_runs(gpu, kernel, {512, 32}, cl::NullRange); }
 }
@@ -56,6 +58,7 @@ PROBE({.id = "limits.kernel-group-limit-launches",
        .summary = "A kernel runs in groups of its own CL_KERNEL_WORK_GROUP_SIZE",
        .spec = api_spec("CL_KERNEL_WORK_GROUP_SIZE"),
        .rule = "The answer is the largest group with which the kernel can be run, and is within the device's limit.",
+       .uses = {"clGetKernelWorkGroupInfo", "clEnqueueNDRangeKernel"},
        .reports = {"Ready project list, \"work group size errors\", 2012"},
        .workaround = "Pass a null local size."}) {
   const auto kernel = tally_kernel(gpu);
@@ -64,7 +67,7 @@ PROBE({.id = "limits.kernel-group-limit-launches",
   TRIGGER {
     const size_t limit = total_group_limit(gpu, kernel);
     const auto ceiling = gpu.info<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE);
-    expect(limit >= 1 && limit <= ceiling, text("a kernel limit from 1 to ", ceiling), text(limit));
+    expect_truthful(limit >= 1 && limit <= ceiling, text("a kernel limit from 1 to ", ceiling), text(limit));
     skip_if_exhausted([&] { expect_each_item_runs(gpu, kernel, 2 * group, group); });
   }
   WORKAROUND { expect_each_item_runs(gpu, kernel, 2 * group, cl::NullRange); }
@@ -77,6 +80,7 @@ PROBE({.id = "limits.device-group-limit-launches",
        .summary = "A small kernel runs in groups of CL_DEVICE_MAX_WORK_GROUP_SIZE",
        .spec = api_spec("CL_DEVICE_MAX_WORK_GROUP_SIZE"),
        .rule = "The device's limit is only an upper bound, and a launch within it may run out of resources.",
+       .uses = {"clGetDeviceInfo", "clEnqueueNDRangeKernel"},
        .reports = {"https://github.com/opencv/opencv/issues/13108"},
        .workaround = "Start from CL_KERNEL_WORK_GROUP_SIZE, and halve the size until a trial launch succeeds."}) {
   const auto kernel = tally_kernel(gpu);
@@ -104,21 +108,21 @@ PROBE({.id = "limits.item-size-limits-launch",
        .summary = "A group can be as long on y and on z as CL_DEVICE_MAX_WORK_ITEM_SIZES says",
        .spec = api_spec("CL_DEVICE_MAX_WORK_ITEM_SIZES"),
        .rule = "A local size within each axis's limit and the kernel's own limit is valid.",
+       .uses = {"clGetDeviceInfo", "clEnqueueNDRangeKernel"},
        .builds_on = {"limits.kernel-group-limit-launches"},
-       .workaround = "Pass a null local size."}) {
+       .workaround = "Pass a null local size."},
+      Cases<size_t>{{"axis=y", 1}, {"axis=z", 2}}) {
   const auto kernel = tally_kernel(gpu);
-  Cases cases;
-  for (const size_t axis : {1, 2}) {
-    const size_t length = std::min(item_limits(gpu).at(axis), total_group_limit(gpu, kernel));
-    const auto run = [&](const cl::NDRange& local) {
-      cases.check(text(length, " items along ", "xyz"[axis]), [&] {
-        skip_if_exhausted([&] { expect_each_item_runs(gpu, kernel, line_along(axis, 2 * length), local); });
-      });
-    };
-    TRIGGER { run(line_along(axis, length)); }
-    WORKAROUND { run(cl::NullRange); }
+  const auto longest = [&](size_t axis) { return std::min(item_limits(gpu).at(axis), total_group_limit(gpu, kernel)); };
+  const auto run = [&](size_t axis, const cl::NDRange& local) {
+    skip_if_exhausted([&] { expect_each_item_runs(gpu, kernel, line_along(axis, 2 * longest(axis)), local); });
+  };
+  TRIGGER {
+    cases.each([&](size_t axis) { run(axis, line_along(axis, longest(axis))); });
   }
-  if (part != Part::control) cases.expect_all_held();
+  WORKAROUND {
+    cases.each([&](size_t axis) { run(axis, cl::NullRange); });
+  }
 }
 
 // ROCm reported 1024 items on each axis but 256 in a group, and programs that went by the first could not launch.
@@ -127,13 +131,14 @@ PROBE({.id = "limits.item-size-limits-within-group-limit",
        .summary = "No axis's limit is above the limit of a whole group",
        .spec = api_spec("CL_DEVICE_MAX_WORK_ITEM_SIZES"),
        .rule = "Both limits bind, and nothing relates one to the other.",
+       .uses = {"clGetDeviceInfo"},
        .reports = {"https://github.com/ROCm/legacy-rocm-build/issues/330"},
        .workaround = "Take the lower of the axis's limit and CL_KERNEL_WORK_GROUP_SIZE."}) {
   const auto group_limit = gpu.info<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE);
-  CONTROL { expect(!item_limits(gpu).empty(), "a limit for each axis", "none"); }
+  CONTROL { expect_truthful(!item_limits(gpu).empty(), "a limit for each axis", "none"); }
   TRIGGER {
     const size_t longest = std::ranges::max(item_limits(gpu));
-    expect(longest <= group_limit, text("no axis's limit above the group's ", group_limit), text(longest));
+    expect_truthful(longest <= group_limit, text("no axis's limit above the group's ", group_limit), text(longest));
   }
   WORKAROUND {
     const auto kernel = tally_kernel(gpu);
@@ -147,6 +152,7 @@ PROBE({.id = "limits.groups-with-barrier",
        .summary = "A kernel with local memory and a barrier runs in groups of several items",
        .spec = api_spec("CL_KERNEL_WORK_GROUP_SIZE"),
        .rule = "Only the kernel's own limit binds, and that may be 1 whatever the device's is.",
+       .uses = {"barrier"},
        .reports = {"https://github.com/diku-dk/futhark/issues/1708"},
        .needs = {with_groups_of(8)},
        .workaround = "Size the groups from CL_KERNEL_WORK_GROUP_SIZE, and write kernels that work with 1."}) {
@@ -165,6 +171,7 @@ PROBE({.id = "limits.private-memory-at-group-limit",
        .summary = "A kernel with 4 KiB of private memory runs in groups of its CL_KERNEL_WORK_GROUP_SIZE",
        .spec = api_spec("CL_KERNEL_WORK_GROUP_SIZE"),
        .rule = "The limit takes the kernel's resources into account. A launch within it runs, or gives an error code.",
+       .uses = {"clGetKernelWorkGroupInfo", "clEnqueueNDRangeKernel"},
        .reports = {"https://github.com/pocl/pocl/issues/1525"},
        .builds_on = {"limits.kernel-group-limit-launches"},
        .symptom = Symptom::crash,
@@ -172,8 +179,10 @@ PROBE({.id = "limits.private-memory-at-group-limit",
        .risky = true}) {
   const auto kernel = shared_kernel(gpu, kernel_file("limits/private_table.cl"));
   const auto run = [&](size_t group) {
-    std::vector<cl_int> seeds(group), expected;
+    std::vector<cl_int> seeds(group);
     std::iota(seeds.begin(), seeds.end(), 0);
+    std::vector<cl_int> expected;
+    expected.reserve(group);
     for (const cl_int seed : seeds) expected.push_back(seed + (seed * 7 & 1023));
     skip_if_exhausted([&] { expect_values("values", gpu.run(kernel, seeds, group, group), expected); });
   };
@@ -187,16 +196,19 @@ PROBE({.id = "limits.null-local-size",
        .summary = "With a null local size, every item of a range with prime sides runs once",
        .spec = api_spec("clEnqueueNDRangeKernel"),
        .rule = "Given no local size, the driver finds one that suits the range and the kernel.",
-       .workaround = "Pass a local size that divides the range; 1 always does."}) {
+       .uses = {"clEnqueueNDRangeKernel"},
+       .workaround = "Pass a local size that divides the range; 1 always does."},
+      Cases<cl::NDRange>{{"global=8209", cl::NDRange(8209)}, {"global=3x7x131", cl::NDRange(3, 7, 131)}}) {
   const auto kernel = tally_kernel(gpu);
   CONTROL { expect_each_item_runs(gpu, kernel, 64, 1); }
   TRIGGER {
-    expect_each_item_runs(gpu, kernel, 8209, cl::NullRange);
-    expect_each_item_runs(gpu, kernel, {3, 7, 131}, cl::NullRange);
+    cases.each([&](const cl::NDRange& global) { expect_each_item_runs(gpu, kernel, global, cl::NullRange); });
   }
   WORKAROUND {
-    expect_each_item_runs(gpu, kernel, 8209, 1);
-    expect_each_item_runs(gpu, kernel, {3, 7, 131}, {1, 1, 1});
+    cases.each([&](const cl::NDRange& global) {
+      const cl::NDRange one_item = global.dimensions() == 1 ? cl::NDRange(1) : cl::NDRange(1, 1, 1);
+      expect_each_item_runs(gpu, kernel, global, one_item);
+    });
   }
 }
 
@@ -206,20 +218,19 @@ PROBE({.id = "limits.many-work-groups",
        .summary = "A launch can have more than 65535 groups along each axis",
        .spec = api_spec("clEnqueueNDRangeKernel"),
        .rule = "Only the device's size_t limits a global size. The number of groups has no limit.",
+       .uses = {"clEnqueueNDRangeKernel"},
        .reports = {"https://github.com/CNugteren/CLBlast/issues/387"},
-       .workaround = "Fold the range into several axes, each of at most 65535 groups."}) {
+       .workaround = "Fold the range into several axes, each of at most 65535 groups."},
+      each_axis()) {
+  constexpr size_t groups = 66000;
   const auto kernel = tally_kernel(gpu);
   CONTROL { expect_each_item_runs(gpu, kernel, 64, 1); }
   TRIGGER {
-    Cases cases;
-    for (const size_t axis : {0, 1, 2}) {
-      cases.check(text("along ", "xyz"[axis]), [&] {
-        skip_if_exhausted([&] { expect_each_item_runs(gpu, kernel, line_along(axis, 66000), {1, 1, 1}); });
-      });
-    }
-    cases.expect_all_held();
+    cases.each([&](size_t axis) {
+      skip_if_exhausted([&] { expect_each_item_runs(gpu, kernel, line_along(axis, groups), {1, 1, 1}); });
+    });
   }
-  WORKAROUND { expect_each_item_runs(gpu, kernel, {33000, 2}, {1, 1}); }
+  WORKAROUND { expect_each_item_runs(gpu, kernel, {groups / 2, 2}, {1, 1}); }
 }
 
 // PyOpenCL's reductions once took an AMD wavefront's width for granted, and now size their groups from this answer.
@@ -228,14 +239,16 @@ PROBE({.id = "limits.preferred-group-multiple",
        .summary = "A kernel runs in groups of its CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE",
        .spec = api_spec("CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE"),
        .rule = "The answer is a hint about speed, and nothing keeps it within the kernel's limit.",
+       .uses = {"clGetKernelWorkGroupInfo"},
        .needs = {with_opencl(1, 1)},
        .workaround = "Keep the multiple between 1 and CL_KERNEL_WORK_GROUP_SIZE."}) {
   const auto kernel = tally_kernel(gpu);
   const size_t multiple = kernel.getWorkGroupInfo<CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE>(gpu.device);
-  const size_t limit = gpu.group_limit(kernel), group = std::clamp<size_t>(multiple, 1, limit);
+  const size_t limit = gpu.group_limit(kernel);
+  const size_t group = std::clamp<size_t>(multiple, 1, limit);
   CONTROL { expect_each_item_runs(gpu, kernel, 64, 1); }
   TRIGGER {
-    expect(multiple == group, text("a multiple from 1 to the kernel's limit of ", limit), text(multiple));
+    expect_truthful(multiple == group, text("a multiple from 1 to the kernel's limit of ", limit), text(multiple));
     expect_each_item_runs(gpu, kernel, 2 * multiple, multiple);
   }
   WORKAROUND { expect_each_item_runs(gpu, kernel, 2 * group, group); }

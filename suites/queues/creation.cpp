@@ -8,9 +8,12 @@ PROBE({.id = "queues.listed-device-gives-queue",
        .summary = "A listed device gives a context and a queue with no properties",
        .spec = api_spec("clCreateCommandQueue"),
        .rule = "CL_INVALID_VALUE is for invalid properties only. A device that says it is available takes commands.",
+       .uses = {"clCreateContext", "clCreateCommandQueue"},
        .reports = {"Ready project list, \"work group size errors\", 2012"},
        .role = Role::opening}) {
-  CONTROL { expect(gpu.info<cl_bool>(CL_DEVICE_AVAILABLE), "a device that is available", "one that says it is not"); }
+  CONTROL {
+    expect_truthful(gpu.info<cl_bool>(CL_DEVICE_AVAILABLE), "a device that is available", "one that says it is not");
+  }
   TRIGGER {
     gpu.context = cl::Context(gpu.device);
     gpu.queue = gpu.make_queue();

@@ -9,11 +9,16 @@
 
 namespace clq {
 
+// How long a command is given to run too early, and a call to return too early.
+inline constexpr int time_to_run_ms = 15;
+inline constexpr int time_to_block_ms = 30;
+
 inline void pause_for(int milliseconds) { std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds)); }
 
 // Polls for over a second. It counts rounds and not time, so a busy machine gets longer.
 inline bool comes_true(const std::function<bool()>& condition) {
-  for (int round = 0; round < 45 && !condition(); ++round) pause_for(round + 1);
+  const int rounds = 45;
+  for (int round = 0; round < rounds && !condition(); ++round) pause_for(round + 1);
   return condition();
 }
 
@@ -31,8 +36,10 @@ inline std::string event_status_name(cl_int status) {
 
 // Polls, with no call that would flush or wait.
 inline void expect_completion(const std::string& what, const cl::Event& event) {
-  const bool completed = comes_true([&] { return status_of_event(event) == CL_COMPLETE; });
-  expect(completed, what + " to complete", event_status_name(status_of_event(event)) + " after a second");
+  comes_true([&] { return status_of_event(event) == CL_COMPLETE; });
+  const cl_int status = status_of_event(event);
+  expect_accepted(status >= CL_COMPLETE, what + " to complete", event_status_name(status));
+  expect_progress(status == CL_COMPLETE, what + " to complete", event_status_name(status) + " after a second");
 }
 
 // A user event. Releasing anything while a command waits for one is undefined, so declare it after the other objects.
@@ -53,7 +60,7 @@ inline void expect_held_back(const std::string& what, const cl::Event& event, co
                              UserGate& gate) {
   cl_int early = CL_QUEUED;
   std::jthread opener([&] {
-    pause_for(15);
+    pause_for(time_to_run_ms);
     early = status_of_event(event);
     gate.open();
   });
@@ -68,7 +75,7 @@ inline void expect_held_back(const std::string& what, const cl::Event& event, co
 inline void expect_blocked_by(UserGate& gate, const Gpu& gpu, const std::string& what,
                               const std::function<void()>& calls) {
   std::jthread opener([&] {
-    pause_for(30);
+    pause_for(time_to_block_ms);
     gate.open();
   });
   calls();
@@ -89,7 +96,7 @@ inline void expect_no_stall(const std::string& what, const std::function<void()>
     });
     calls();
   }
-  expect(!stalled, what + " to return", "a stall until another thread stepped in");
+  expect_progress(!stalled, what + " to return", "a stall until another thread stepped in");
 }
 
 }  // namespace clq

@@ -8,6 +8,7 @@ PROBE({.id = "queues.long-lived-process",
        .summary = "Valid work that succeeds in a new process also succeeds after other valid work",
        .spec = api_spec("_execution_model"),
        .rule = "What a call or a kernel does never depends on unrelated work that has ended.",
+       .uses = {"clBuildProgram", "clEnqueueNDRangeKernel"},
        .builds_on = {"build.trivial-kernel"},
        .symptom = Symptom::crash}) {
   const auto works_for = [&](cl_int rounds) {

@@ -1,6 +1,7 @@
 // The order in which commands run: in one queue, out of order, and between queues.
 #include "commands.hpp"
 #include "gates.hpp"
+#include "sample_commands.hpp"
 
 namespace clq {
 namespace {
@@ -10,6 +11,19 @@ void with_out_of_order_queues(const Gpu& gpu) {
   skip_unless(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, "the device does not claim out-of-order queues");
 }
 
+enum class Separator { barrier, old_barrier, marker, old_marker, wait_list };
+
+// Gives the wait list that a later command then needs, to follow the `earlier` ones.
+EventList enqueue_separator(const cl::CommandQueue& queue, Separator separator, const EventList& earlier) {
+  if (separator == Separator::wait_list) return earlier;
+  EventList list;
+  if (separator == Separator::barrier) queue.enqueueBarrierWithWaitList();
+  if (separator == Separator::old_barrier) queue.enqueueBarrier();
+  if (separator == Separator::marker) queue.enqueueMarkerWithWaitList(nullptr, &list.emplace_back());
+  if (separator == Separator::old_marker) queue.enqueueMarker(&list.emplace_back());
+  return list;
+}
+
 }  // namespace
 
 // Drivers give transfers and kernels to different engines, and must join them up again.
@@ -17,6 +31,7 @@ PROBE({.id = "queues.in-order-chain",
        .summary = "Writes, kernels and copies in an in-order queue each see what the one before did",
        .spec = api_spec("CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE"),
        .rule = "Without the out-of-order property, commands and their effects appear in the order of enqueueing.",
+       .uses = {"clEnqueueWriteBuffer", "clEnqueueNDRangeKernel", "clEnqueueCopyBuffer"},
        .builds_on = {"build.trivial-kernel"},
        .workaround = "Call clFinish after each command."}) {
   const auto chain = [&](const std::function<void()>& between) {
@@ -51,23 +66,27 @@ PROBE({.id = "queues.arguments-taken-at-enqueue",
        .summary = "A kernel that is waiting in a queue keeps the arguments that it was enqueued with",
        .spec = api_spec("clSetKernelArg"),
        .rule = "Setting an argument affects later launches, and not those that are already enqueued.",
+       .uses = {"clSetKernelArg", "clEnqueueNDRangeKernel"},
        .builds_on = {"build.trivial-kernel", "queues.user-event-releases-command"},
        .workaround = "Use a kernel object of its own for each launch that is in the queue."}) {
-  const auto launches_twice = [&](bool same_object) {
+  enum class Kernels { one_each, shared };
+  const auto launches_twice = [&](Kernels kernels) {
     cl::Kernel first = step_kernel(gpu);
-    cl::Kernel second = same_object ? first : cl::Kernel(first.getInfo<CL_KERNEL_PROGRAM>(), "k");
+    cl::Kernel second = kernels == Kernels::shared ? first : cl::Kernel(first.getInfo<CL_KERNEL_PROGRAM>(), "k");
     const cl::Buffer x = gpu.buffer(step_input()), y = gpu.buffer(step_input());
     UserGate gate(gpu);
-    first.setArg(0, x), first.setArg(1, 1U);
+    first.setArg(0, x);
+    first.setArg(1, 1U);
     gpu.queue.enqueueNDRangeKernel(first, cl::NullRange, step_items, cl::NullRange, &gate.list);
-    second.setArg(0, y), second.setArg(1, 2U);
+    second.setArg(0, y);
+    second.setArg(1, 2U);
     gpu.queue.enqueueNDRangeKernel(second, cl::NullRange, step_items);
     gate.open();
     expect_values("x", gpu.read<cl_uint>(x), stepped(step_input(), 1));
     expect_values("y", gpu.read<cl_uint>(y), stepped(step_input(), 2));
   };
-  TRIGGER { launches_twice(true); }
-  WORKAROUND { launches_twice(false); }
+  TRIGGER { launches_twice(Kernels::shared); }
+  WORKAROUND { launches_twice(Kernels::one_each); }
 }
 
 // The simplest use of a user event, and so the control of the other probes that hold commands back with one. PoCL's
@@ -76,6 +95,7 @@ PROBE({.id = "queues.user-event-releases-command",
        .summary = "A command that waits for a user event runs once that is set, and not before",
        .spec = api_spec("clSetUserEventStatus"),
        .rule = "A command launches when every event of its wait list is CL_COMPLETE.",
+       .uses = {"clCreateUserEvent", "clSetUserEventStatus"},
        .reports = {"https://github.com/pocl/pocl/issues/1177"},
        .needs = {with_opencl(1, 1)}}) {
   LoneCopy copy(gpu);
@@ -93,13 +113,20 @@ PROBE({.id = "queues.wait-list-of-each-command",
        .summary = "Every kind of command obeys its wait list",
        .spec = api_spec("event-objects"),
        .rule = "No command starts before all the events that it waits for have completed.",
+       .uses = {"clEnqueueNDRangeKernel", "clEnqueueReadBuffer", "clEnqueueWriteBuffer", "clEnqueueCopyBuffer",
+                "clEnqueueMapBuffer", "clEnqueueUnmapMemObject", "clEnqueueReadBufferRect", "clEnqueueWriteBufferRect",
+                "clEnqueueCopyBufferRect", "clEnqueueFillBuffer", "clEnqueueMarkerWithWaitList",
+                "clEnqueueBarrierWithWaitList"},
        .reports = {"https://github.com/intel/compute-runtime/issues/247"},
-       .builds_on = {"build.trivial-kernel", "queues.user-event-releases-command"}}) {
+       .builds_on = {"build.trivial-kernel", "queues.user-event-releases-command"}},
+      all_commands()) {
   TRIGGER {
-    check_each_command(gpu, true, [&](cl_command_type, const EnqueueOne& enqueue) {
+    const Operands operands(gpu);
+    cases.each([&](cl_command_type type) {
+      SampleCommand command(gpu, operands, type);
       cl::Event event;
       UserGate gate(gpu);
-      expect_success("the enqueue", enqueue(1, &gate.event(), &event()));
+      expect_success("the enqueue", command.enqueue(1, &gate.event(), &event()));
       expect_held_back("the command", event, gpu.queue, gate);
     });
   }
@@ -110,23 +137,22 @@ PROBE({.id = "queues.long-wait-list",
        .summary = "A command waits for each of 100 events",
        .spec = api_spec("event-objects"),
        .rule = "A wait list has no limit of length, and all of its events count.",
-       .builds_on = {"queues.user-event-releases-command"}}) {
+       .uses = {"clEnqueueCopyBuffer", "clCreateUserEvent"},
+       .builds_on = {"queues.user-event-releases-command"}},
+      keyed<std::ptrdiff_t>("pending", {0, 50, 99})) {
   TRIGGER {
-    Cases cases;
-    for (const size_t pending : {0, 50, 99}) {
-      cases.check(text("event ", pending, " pending"), [&] {
-        LoneCopy copy(gpu);
-        std::vector<cl::UserEvent> others;
-        while (others.size() < 99) others.emplace_back(gpu.context);
-        UserGate gate(gpu);
-        EventList list(others.begin(), others.end());
-        list.insert(list.begin() + pending, gate.event);
-        copy.enqueue(gpu.queue, list);
-        for (cl::UserEvent& other : others) other.setStatus(CL_COMPLETE);
-        expect_held_back("the copy", copy.event, gpu.queue, gate);
-      });
-    }
-    cases.expect_all_held();
+    const size_t length = 100;
+    cases.each([&](std::ptrdiff_t pending) {
+      LoneCopy copy(gpu);
+      std::vector<cl::UserEvent> others;
+      while (others.size() < length - 1) others.emplace_back(gpu.context);
+      UserGate gate(gpu);
+      EventList list(others.begin(), others.end());
+      list.insert(list.begin() + pending, gate.event);
+      copy.enqueue(gpu.queue, list);
+      for (cl::UserEvent& other : others) other.setStatus(CL_COMPLETE);
+      expect_held_back("the copy", copy.event, gpu.queue, gate);
+    });
   }
 }
 
@@ -135,6 +161,7 @@ PROBE({.id = "queues.in-order-behind-blocked-command",
        .summary = "In an in-order queue, nothing overtakes a command that waits for a user event",
        .spec = api_spec("CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE"),
        .rule = "Each command of an in-order queue has the one before it as a prerequisite.",
+       .uses = {"clCreateUserEvent"},
        .builds_on = {"queues.user-event-releases-command"},
        .workaround = "Put each command's event in the wait list of the next."}) {
   LoneCopy first(gpu), second(gpu);
@@ -150,6 +177,7 @@ PROBE({.id = "queues.out-of-order-wait-list",
        .summary = "In an out-of-order queue, a command waits for the commands in its wait list",
        .spec = api_spec("event-objects"),
        .rule = "A command launches only when every event of its wait list is CL_COMPLETE.",
+       .uses = {"CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE"},
        .needs = {with_out_of_order_queues},
        .builds_on = {"queues.user-event-releases-command"}}) {
   TRIGGER {
@@ -169,35 +197,27 @@ PROBE({.id = "queues.out-of-order-barriers",
        .summary = "In an out-of-order queue, barriers and markers with no list wait for all earlier commands",
        .spec = api_spec("clEnqueueBarrierWithWaitList"),
        .rule = "With no list, both complete after all earlier commands. Later commands wait for a barrier.",
+       .uses = {"CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE", "clEnqueueBarrierWithWaitList", "clEnqueueBarrier",
+                "clEnqueueMarkerWithWaitList", "clEnqueueMarker"},
        .needs = {with_opencl(1, 2)},
        .builds_on = {"queues.out-of-order-wait-list"},
-       .workaround = "Name the earlier commands in the wait list of each later one."}) {
+       .workaround = "Name the earlier commands in the wait list of each later one."},
+      Cases<Separator>{{"clEnqueueBarrierWithWaitList", Separator::barrier},
+                       {"clEnqueueBarrier", Separator::old_barrier},
+                       {"clEnqueueMarkerWithWaitList", Separator::marker},
+                       {"clEnqueueMarker", Separator::old_marker}}) {
   const cl::CommandQueue queue = gpu.make_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-  Cases cases;
-  // `separate` is given the earlier commands, and leaves the wait list of the later one in their place.
-  const auto separates = [&](const std::string& name, const std::function<void(EventList&)>& separate) {
-    cases.check(name, [&] {
-      LoneCopy blocked(gpu), unblocked(gpu), later(gpu);
-      UserGate gate(gpu);
-      blocked.enqueue(queue, gate.list);
-      unblocked.enqueue(queue);
-      EventList list{blocked.event, unblocked.event};
-      separate(list);
-      later.enqueue(queue, list);
-      expect_held_back("the later copy", later.event, queue, gate);
-    });
+  const auto separates = [&](Separator separator) {
+    LoneCopy blocked(gpu), unblocked(gpu), later(gpu);
+    UserGate gate(gpu);
+    blocked.enqueue(queue, gate.list);
+    unblocked.enqueue(queue);
+    const EventList list = enqueue_separator(queue, separator, {blocked.event, unblocked.event});
+    later.enqueue(queue, list);
+    expect_held_back("the later copy", later.event, queue, gate);
   };
-  TRIGGER {
-    separates("barrier", [&](EventList& list) { list.clear(), queue.enqueueBarrierWithWaitList(); });
-    separates("clEnqueueBarrier", [&](EventList& list) { list.clear(), queue.enqueueBarrier(); });
-    separates("marker",
-              [&](EventList& list) { list = EventList(1), queue.enqueueMarkerWithWaitList(nullptr, list.data()); });
-    separates("clEnqueueMarker", [&](EventList& list) { list = EventList(1), queue.enqueueMarker(list.data()); });
-  }
-  WORKAROUND {
-    separates("wait list", [](EventList&) {});
-  }
-  if (cases.tried > 0) cases.expect_all_held();
+  TRIGGER { cases.each(separates); }
+  WORKAROUND { separates(Separator::wait_list); }
 }
 
 // NVIDIA's driver stops the whole queue at a command that waits for a user event. A program that sets
@@ -207,6 +227,7 @@ PROBE({.id = "queues.out-of-order-overtaking",
        .summary = "In an out-of-order queue, a free command overtakes one that waits for a user event",
        .spec = api_spec("CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE"),
        .rule = "The property permits reordering, and does not promise it.",
+       .uses = {"CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE", "clCreateUserEvent"},
        .reports = {"https://github.com/KhronosGroup/OpenCL-CTS/issues/1661"},
        .needs = {with_out_of_order_queues},
        .builds_on = {"queues.user-event-releases-command"},
@@ -230,10 +251,12 @@ PROBE({.id = "queues.wait-for-another-queue",
        .summary = "A command waits for a command of another queue, and sees its result",
        .spec = api_spec("shared-opencl-objects"),
        .rule = "Events order the commands of different queues in one context, once the first queue is flushed.",
+       .uses = {"clEnqueueWriteBuffer", "clEnqueueReadBuffer"},
        .reports = {"https://github.com/jrprice/Oclgrind/issues/93"},
        .builds_on = {"queues.user-event-releases-command"},
        .workaround = "Wait for the first command on the host, and then enqueue the second."}) {
-  const auto read_from_other_queue = [&](bool on_host) {
+  enum class Waiting { in_list, on_host };
+  const auto read_from_other_queue = [&](Waiting waiting) {
     static const std::vector<cl_int> written{4, 2};
     const cl::CommandQueue other = gpu.make_queue();
     const cl::Buffer buffer = gpu.buffer<cl_int>({0, 0});
@@ -243,13 +266,13 @@ PROBE({.id = "queues.wait-for-another-queue",
     expect_blocked_by(gate, gpu, "the read", [&] {
       gpu.queue.enqueueWriteBuffer(buffer, CL_FALSE, 0, 8, written.data(), &gate.list, write.data());
       gpu.queue.flush();
-      if (on_host) write[0].wait();
-      other.enqueueReadBuffer(buffer, CL_TRUE, 0, 8, read.data(), on_host ? nullptr : &write);
+      if (waiting == Waiting::on_host) write[0].wait();
+      other.enqueueReadBuffer(buffer, CL_TRUE, 0, 8, read.data(), waiting == Waiting::on_host ? nullptr : &write);
     });
     expect_values("the buffer", read, written);
   };
-  TRIGGER { read_from_other_queue(false); }
-  WORKAROUND { read_from_other_queue(true); }
+  TRIGGER { read_from_other_queue(Waiting::in_list); }
+  WORKAROUND { read_from_other_queue(Waiting::on_host); }
 }
 
 // Programs use a second queue to keep transfers going while the first waits. A driver that feeds all its queues into
@@ -259,6 +282,7 @@ PROBE({.id = "queues.blocked-queue-spares-others",
        .summary = "A queue works while another waits for a user event",
        .spec = api_spec("shared-opencl-objects"),
        .rule = "Queues need no synchronisation when they share no object, but progress of each is not promised.",
+       .uses = {"clCreateCommandQueue", "clCreateUserEvent"},
        .builds_on = {"queues.user-event-releases-command"}}) {
   TRIGGER {
     const cl::CommandQueue other = gpu.make_queue();
@@ -278,6 +302,7 @@ PROBE({.id = "queues.enqueue-wait-for-events",
        .summary = "clEnqueueWaitForEvents holds back the commands that follow it",
        .spec = api_spec("clEnqueueWaitForEvents"),
        .rule = "The call is deprecated since OpenCL 1.2 but still part of the API: later commands wait for its events.",
+       .uses = {"clEnqueueWaitForEvents"},
        .builds_on = {"queues.user-event-releases-command"},
        .symptom = Symptom::crash,
        .workaround = "Put the events in the wait list of the next command."}) {
@@ -297,6 +322,7 @@ PROBE({.id = "queues.deep-queue",
        .summary = "A queue takes 2000 commands with no flush between them",
        .spec = api_spec("clFlush"),
        .rule = "No depth is promised, and any enqueue may run out of resources.",
+       .uses = {"clEnqueueCopyBuffer"},
        .workaround = "Call clFinish every few hundred commands."}) {
   const auto pass_along = [&](size_t copies, size_t finish_every) {
     const Octets data = varied_bytes(copies);

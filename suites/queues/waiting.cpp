@@ -9,20 +9,20 @@ namespace clq {
 namespace {
 
 constexpr int enough_glances = 12;
+constexpr int glance_interval_ms = 10;
 
 struct Glances {
   int taken = 0;
   int busy = 0;
 };
 
-// Looks at the waiting thread's state every 10 ms. Unlike its processor time, that does not depend on the machine's
-// load.
+// Looks at the waiting thread's state. Unlike its processor time, that does not depend on the machine's load.
 Glances watch_wait(const std::function<void()>& wait, UserGate* opened_when_enough = nullptr) {
   skip_unless(std::filesystem::exists("/proc/thread-self/stat"), "the system does not show a thread's state");
   const auto path = std::filesystem::canonical("/proc/thread-self/stat");
   Glances glances;
   std::jthread watcher([&](const std::stop_token& stop) {
-    for (pause_for(10); !stop.stop_requested(); pause_for(10)) {
+    for (pause_for(glance_interval_ms); !stop.stop_requested(); pause_for(glance_interval_ms)) {
       std::string line;
       std::getline(std::ifstream(path), line);
       ++glances.taken;
@@ -31,13 +31,14 @@ Glances watch_wait(const std::function<void()>& wait, UserGate* opened_when_enou
     }
   });
   wait();
-  watcher.request_stop(), watcher.join();
+  watcher.request_stop();
+  watcher.join();
   return glances;
 }
 
 void expect_sleep(const Glances& glances) {
-  expect(glances.busy <= glances.taken * 3 / 4, "the waiting thread to sleep",
-         text("it running at ", glances.busy, " of ", glances.taken, " glances"));
+  expect_nicety(glances.busy <= glances.taken * 3 / 4, "the waiting thread to sleep",
+                text("it running at ", glances.busy, " of ", glances.taken, " glances"));
 }
 
 void with_own_processor(const Gpu& gpu) {
@@ -45,9 +46,11 @@ void with_own_processor(const Gpu& gpu) {
 }
 
 void poll_sleepily(const cl::Event& event) {
-  while (status_of_event(event) > CL_COMPLETE) pause_for(10);
+  while (status_of_event(event) > CL_COMPLETE) pause_for(glance_interval_ms);
   event.wait();
 }
+
+enum class Company { alone, between_copies };
 
 }  // namespace
 
@@ -55,7 +58,8 @@ void poll_sleepily(const cl::Event& event) {
 PROBE({.id = "queues.flush-starts-commands",
        .summary = "A flushed command completes while the host only polls its status",
        .spec = api_spec("clFlush"),
-       .rule = "A flushed command is issued to the device, and runs once its prerequisites are met."}) {
+       .rule = "A flushed command is issued to the device, and runs once its prerequisites are met.",
+       .uses = {"clFlush", "clGetEventInfo"}}) {
   LoneCopy copy(gpu);
   copy.enqueue(gpu.queue);
   CONTROL { copy.event.wait(); }
@@ -73,6 +77,7 @@ PROBE({.id = "queues.progress-without-flush",
        .summary = "A marker completes although its queue is never flushed",
        .spec = api_spec("clFlush"),
        .rule = "A command may stay in its queue until that is flushed.",
+       .uses = {"clGetEventInfo", "clSetEventCallback", "clEnqueueMarker"},
        .reports = {"https://github.com/KhronosGroup/OpenCL-Docs/issues/1067",
                    "https://github.com/CHIP-SPV/chipStar/issues/1542"},
        .builds_on = {"queues.flush-starts-commands"},
@@ -90,9 +95,11 @@ PROBE({.id = "queues.progress-without-flush",
 // clWaitForEvents flushes only the queues of the events that it is given, on Mali and Rusticl.
 PROBE({.id = "queues.wait-for-unflushed-queue",
        .kind = Kind::portability,
+       .use = Use::invalid,
        .summary = "Waiting for a command also starts what it depends on in an unflushed queue",
        .spec = api_spec("clFlush"),
        .rule = "The application has to flush a queue before another queue waits for its events.",
+       .uses = {"clWaitForEvents"},
        .reports = {"https://github.com/CHIP-SPV/chipStar/issues/1538"},
        .workaround = "Flush a queue before its events go into the wait lists of another."}) {
   const cl::CommandQueue other = gpu.make_queue();
@@ -112,6 +119,7 @@ PROBE({.id = "queues.flush-does-not-block",
        .summary = "clFlush returns while a command waits for a user event",
        .spec = api_spec("clFlush"),
        .rule = "clFlush need not wait for the commands, but is not forbidden to.",
+       .uses = {"clFlush", "clCreateUserEvent"},
        .reports = {"https://github.com/pocl/pocl/issues/405"},
        .builds_on = {"queues.user-event-releases-command"},
        .workaround = "Set user events before flushing, or from another thread."}) {
@@ -132,6 +140,7 @@ PROBE({.id = "queues.finish-after-flush",
        .summary = "clFinish waits for commands that were already flushed",
        .spec = api_spec("clFinish"),
        .rule = "clFinish returns only when all earlier commands of the queue have completed.",
+       .uses = {"clFinish", "clFlush"},
        .reports = {"https://github.com/kpet/clvk/issues/241"},
        .builds_on = {"queues.user-event-releases-command"},
        .workaround = "Wait for the last command's event."}) {
@@ -145,10 +154,16 @@ PROBE({.id = "queues.finish-after-flush",
     waits("clFinish alone", [&](const cl::Event&) { gpu.queue.finish(); });
   }
   TRIGGER {
-    waits("clFinish after clFlush", [&](const cl::Event&) { gpu.queue.flush(), gpu.queue.finish(); });
+    waits("clFinish after clFlush", [&](const cl::Event&) {
+      gpu.queue.flush();
+      gpu.queue.finish();
+    });
   }
   WORKAROUND {
-    waits("clWaitForEvents", [&](const cl::Event& copied) { gpu.queue.flush(), copied.wait(); });
+    waits("clWaitForEvents", [&](const cl::Event& copied) {
+      gpu.queue.flush();
+      copied.wait();
+    });
   }
 }
 
@@ -157,31 +172,35 @@ PROBE({.id = "queues.blocking-calls-wait",
        .summary = "Blocking reads and maps wait for the commands before them",
        .spec = api_spec("execution-model-sync"),
        .rule = "A blocking call returns when its command is complete, and so after the earlier ones of its queue.",
+       .uses = {"clEnqueueReadBuffer", "clEnqueueReadBufferRect", "clEnqueueMapBuffer"},
        .builds_on = {"queues.user-event-releases-command"}}) {
   TRIGGER {
-    Cases cases;
-    const auto sees_copy = [&](const std::string& call, const std::function<void(const cl::Buffer&, cl_int*)>& fetch) {
-      cases.check(call, [&] {
-        LoneCopy copy(gpu);
-        cl_int first = 0;
-        UserGate gate(gpu);
-        copy.enqueue(gpu.queue, gate.list);
-        expect_blocked_by(gate, gpu, call, [&] { fetch(copy.to, &first); });
-        expect_equal("the first element", first, 4);
-      });
+    const auto sees_copy = [&](const std::function<void(const cl::Buffer&, cl_int*)>& fetch) {
+      LoneCopy copy(gpu);
+      cl_int first = 0;
+      UserGate gate(gpu);
+      copy.enqueue(gpu.queue, gate.list);
+      expect_blocked_by(gate, gpu, "the call", [&] { fetch(copy.to, &first); });
+      expect_equal("the first element", first, 4);
     };
-    sees_copy("clEnqueueReadBuffer",
-              [&](const cl::Buffer& from, cl_int* to) { gpu.queue.enqueueReadBuffer(from, CL_TRUE, 0, 4, to); });
-    sees_copy("clEnqueueReadBufferRect", [&](const cl::Buffer& from, cl_int* to) {
-      const std::array<size_t, 3> corner{}, box{4, 1, 1};
-      gpu.queue.enqueueReadBufferRect(from, CL_TRUE, corner, corner, box, 4, 4, 4, 4, to);
+    cases.check<"clEnqueueReadBuffer">([&] {
+      sees_copy(
+          [&](const cl::Buffer& from, cl_int* to) { gpu.queue.enqueueReadBuffer(from, CL_TRUE, 0, sizeof *to, to); });
     });
-    sees_copy("clEnqueueMapBuffer", [&](const cl::Buffer& from, cl_int* to) {
-      void* mapped = gpu.queue.enqueueMapBuffer(from, CL_TRUE, CL_MAP_READ, 0, 4);
-      *to = *static_cast<cl_int*>(mapped);
-      gpu.queue.enqueueUnmapMemObject(from, mapped);
+    cases.check<"clEnqueueReadBufferRect">([&] {
+      sees_copy([&](const cl::Buffer& from, cl_int* to) {
+        const size_t pitch = sizeof *to;
+        const Triple corner{}, box{sizeof *to, 1, 1};
+        gpu.queue.enqueueReadBufferRect(from, CL_TRUE, corner, corner, box, pitch, pitch, pitch, pitch, to);
+      });
     });
-    cases.expect_all_held();
+    cases.check<"clEnqueueMapBuffer">([&] {
+      sees_copy([&](const cl::Buffer& from, cl_int* to) {
+        void* mapped = gpu.queue.enqueueMapBuffer(from, CL_TRUE, CL_MAP_READ, 0, sizeof *to);
+        *to = *static_cast<cl_int*>(mapped);
+        gpu.queue.enqueueUnmapMemObject(from, mapped);
+      });
+    });
   }
 }
 
@@ -190,20 +209,25 @@ PROBE({.id = "queues.blocking-write-frees-source",
        .summary = "The source of a blocking write may be changed as soon as the call returns",
        .spec = api_spec("clEnqueueWriteBuffer"),
        .rule = "After a blocking write the application may reuse the memory that it wrote from.",
+       .uses = {"clEnqueueWriteBuffer"},
        .builds_on = {"queues.user-event-releases-command"},
        .workaround = "Call clFinish before reusing the source."}) {
-  const auto reuse_source = [&](bool finish_first) {
+  enum class Reuse { at_once, after_finish };
+  const auto reuse_source = [&](Reuse reuse) {
     Octets source = varied_bytes(256);
     const cl::Buffer buffer = gpu.buffer(Octets(256));
     UserGate gate(gpu);
-    const std::jthread opener([&] { pause_for(30), gate.open(); });
+    const std::jthread opener([&] {
+      pause_for(time_to_block_ms);
+      gate.open();
+    });
     gpu.queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, source.size(), source.data(), &gate.list);
-    if (finish_first) gpu.queue.finish();
+    if (reuse == Reuse::after_finish) gpu.queue.finish();
     std::fill(source.begin(), source.end(), 0);
     expect_values("the buffer", gpu.read<cl_uchar>(buffer), varied_bytes(256));
   };
-  TRIGGER { reuse_source(false); }
-  WORKAROUND { reuse_source(true); }
+  TRIGGER { reuse_source(Reuse::at_once); }
+  WORKAROUND { reuse_source(Reuse::after_finish); }
 }
 
 // Older PoCL waited for an event by draining its queue, and a user event has none. Intel's CPU runtime of 2022 misses
@@ -212,21 +236,20 @@ PROBE({.id = "queues.wait-for-several-events",
        .summary = "clWaitForEvents waits for a user event, alone or among commands",
        .spec = api_spec("clWaitForEvents"),
        .rule = "The call blocks until every event in its list is complete.",
+       .uses = {"clWaitForEvents", "clCreateUserEvent"},
        .reports = {"https://github.com/pocl/pocl/issues/201"},
        .builds_on = {"queues.user-event-releases-command"},
-       .workaround = "Wait for one event at a time."}) {
+       .workaround = "Wait for one event at a time."},
+      Cases<Company>{{"user-event", Company::alone}, {"copy+user-event+copy", Company::between_copies}}) {
   const auto blocks = [&](const std::function<void(const EventList&)>& wait) {
-    Cases cases;
-    for (const bool alone : {true, false}) {
-      cases.check(alone ? "alone" : "between two copies", [&] {
-        LoneCopy first(gpu), second(gpu);
-        first.enqueue(gpu.queue), second.enqueue(gpu.queue);
-        UserGate gate(gpu);
-        const EventList events = alone ? gate.list : EventList{first.event, gate.event, second.event};
-        expect_blocked_by(gate, gpu, "clWaitForEvents", [&] { wait(events); });
-      });
-    }
-    cases.expect_all_held();
+    cases.each([&](Company company) {
+      LoneCopy first(gpu), second(gpu);
+      first.enqueue(gpu.queue);
+      second.enqueue(gpu.queue);
+      UserGate gate(gpu);
+      const EventList events = company == Company::alone ? gate.list : EventList{first.event, gate.event, second.event};
+      expect_blocked_by(gate, gpu, "clWaitForEvents", [&] { wait(events); });
+    });
   };
   TRIGGER { blocks(cl::Event::waitForEvents); }
   WORKAROUND {
@@ -243,6 +266,7 @@ PROBE({.id = "queues.finish-sleeps",
        .summary = "clFinish leaves the core idle while a kernel runs",
        .spec = api_spec("clFinish"),
        .rule = "The call has to block; how it waits is left open.",
+       .uses = {"clFinish"},
        .reports = {"https://github.com/openwall/john/pull/4944"},
        .needs = {with_own_processor},
        .builds_on = {"build.trivial-kernel"},
@@ -253,15 +277,19 @@ PROBE({.id = "queues.finish-sleeps",
         gpu.kernel("kernel void k(global uint* x, uint n) { uint v = *x; while (n--) v = v * v + n; *x = v; }");
     const cl::Buffer state = gpu.buffer<cl_uint>({1});
     gpu.run<cl_uint>(kernel, {1}, 1, 1, 1U);
+    Glances glances;
     // The work doubles, so no launch comes near a display watchdog's limit.
-    for (cl_uint rounds = 1 << 14; rounds != 0; rounds *= 2) {
+    for (cl_uint rounds = 1 << 14; rounds != 0 && glances.taken < enough_glances; rounds *= 2) {
       cl::Event done;
       gpu.launch(kernel, 1, 1, state, rounds);
       gpu.queue.enqueueMarker(&done);
-      const Glances glances = watch_wait([&] { gpu.queue.flush(), wait(done); });
-      if (glances.taken >= enough_glances) return expect_sleep(glances);
+      glances = watch_wait([&] {
+        gpu.queue.flush();
+        wait(done);
+      });
     }
-    skip_unless(false, "no kernel ran long enough to measure the wait");
+    skip_unless(glances.taken >= enough_glances, "no kernel ran long enough to measure the wait");
+    expect_sleep(glances);
   };
   TRIGGER {
     waits_for_long_kernel([&](const cl::Event&) { gpu.queue.finish(); });
@@ -275,6 +303,7 @@ PROBE({.id = "queues.user-event-wait-sleeps",
        .summary = "clWaitForEvents leaves the core idle until a user event is set",
        .spec = api_spec("clWaitForEvents"),
        .rule = "The call has to block; how it waits is left open.",
+       .uses = {"clWaitForEvents", "clCreateUserEvent"},
        .needs = {with_opencl(1, 1)},
        .workaround = "Sleep between polls of the event's status."}) {
   const auto waits = [&](const std::function<void(const cl::Event&)>& wait) {

@@ -1,4 +1,5 @@
 // Atomic functions of every family, with all work-items contending for the same cells.
+#include <map>
 #include <random>
 
 #include "lane_types.hpp"
@@ -11,6 +12,7 @@ PROBE({.id = "simulation.global-atomics",
        .summary = "256 work-items each add to one global counter with atomic_add",
        .spec = c_spec("atomic-legacy"),
        .rule = "From OpenCL 1.1, every device has atomic_add for 32-bit integers in global memory.",
+       .uses = {"atomic_add"},
        .needs = {with_opencl(1, 1)},
        .symptom = Symptom::crash,
        .workaround = "Give each work-item a slot of its own, and add the slots up afterwards."}) {
@@ -27,31 +29,97 @@ PROBE({.id = "simulation.global-atomics",
   }
 }
 
-// What the first eleven cells of atomics.cl hold in the end, whatever the order of the work-items.
-template <class U>
-std::vector<U> cells_after_atomics(U initial, const std::vector<U>& operands) {
-  using S = std::make_signed_t<U>;
-  std::vector<U> c(11, initial);
-  for (const U v : operands) {
-    const U bit = U{1} << (v % (4 * sizeof(U)) * 2);
-    c = {c[0] + v,
-         c[1] - v,
-         c[2] + 1,
-         c[3] - 1,
-         std::min(c[4], v),
-         std::max(c[5], v),
-         U(std::min<S>(c[6], v)),
-         U(std::max<S>(c[7], v)),
-         c[8] & ~bit,
-         c[9] | bit,
-         c[10] ^ v};
-  }
-  return c;
+// The cells of atomics.cl in their order, and then what its increments return.
+enum class AtomicOperation {
+  add,
+  sub,
+  inc,
+  dec,
+  unsigned_min,
+  unsigned_max,
+  signed_min,
+  signed_max,
+  bit_and,
+  bit_or,
+  bit_xor,
+  xchg,
+  cmpxchg,
+  inc_result,
+};
+
+constexpr size_t atomic_cells = size_t(AtomicOperation::cmpxchg) + 1;
+
+static Cases<AtomicOperation> atomic_operations() {
+  return {{"add", AtomicOperation::add},
+          {"sub", AtomicOperation::sub},
+          {"inc", AtomicOperation::inc},
+          {"inc;result", AtomicOperation::inc_result},
+          {"dec", AtomicOperation::dec},
+          {"min;unsigned", AtomicOperation::unsigned_min},
+          {"max;unsigned", AtomicOperation::unsigned_max},
+          {"min;signed", AtomicOperation::signed_min},
+          {"max;signed", AtomicOperation::signed_max},
+          {"and", AtomicOperation::bit_and},
+          {"or", AtomicOperation::bit_or},
+          {"xor", AtomicOperation::bit_xor},
+          {"xchg", AtomicOperation::xchg},
+          {"cmpxchg", AtomicOperation::cmpxchg}};
 }
 
+static Cases<std::pair<std::string, AtomicOperation>> atomic_operations_by_space() {
+  return combined(words({"global", "local"}), atomic_operations());
+}
+
+// One work-item's step, for the operations whose end does not depend on the order of the work-items.
 template <class U>
-void expect_atomics_hold(const Gpu& gpu, const std::string& space, const std::string& family,
-                         const std::vector<std::string>& extensions = {}) {
+U after_atomic(AtomicOperation operation, U cell, U operand) {
+  using S = std::make_signed_t<U>;
+  const U bit = U{1} << (operand % (4 * sizeof(U)) * 2);
+  switch (operation) {
+    case AtomicOperation::add:
+      return cell + operand;
+    case AtomicOperation::sub:
+      return cell - operand;
+    case AtomicOperation::inc:
+      return cell + 1;
+    case AtomicOperation::dec:
+      return cell - 1;
+    case AtomicOperation::unsigned_min:
+      return std::min(cell, operand);
+    case AtomicOperation::unsigned_max:
+      return std::max(cell, operand);
+    case AtomicOperation::signed_min:
+      return U(std::min<S>(cell, operand));
+    case AtomicOperation::signed_max:
+      return U(std::max<S>(cell, operand));
+    case AtomicOperation::bit_and:
+      return cell & ~bit;
+    case AtomicOperation::bit_or:
+      return cell | bit;
+    case AtomicOperation::bit_xor:
+      return cell ^ operand;
+    default:
+      return cell;
+  }
+}
+
+// What one work-item of atomics.cl got back.
+template <class U>
+struct OldValues {
+  U from_inc, from_xchg, from_cmpxchg;
+};
+
+template <class U>
+struct Contention {
+  U initial;  // Of every cell.
+  std::vector<U> cells;
+  std::vector<U> operands;  // By work-item, as is `seen`.
+  std::vector<OldValues<U>> seen;
+};
+
+template <class U>
+Contention<U> contend(const Gpu& gpu, const std::string& space, const std::string& family,
+                      const std::vector<std::string>& extensions = {}) {
   std::string source;
   for (const auto& name : extensions) {
     with_extension(name)(gpu);
@@ -61,35 +129,72 @@ void expect_atomics_hold(const Gpu& gpu, const std::string& space, const std::st
                                  text(family, sizeof(U) == 4 ? " -DU=uint -DS=int" : " -DU=ulong -DS=long",
                                       " -DSPACE=", space, space == "local" ? " -DIN_LOCAL" : ""));
   // Local cells, and the one scope that every OpenCL 3.0 device has, reach no further than a group.
+  const size_t groups = space == "local" || family.starts_with("-DC11") ? 1 : 16;
   const size_t group = std::min<size_t>(64, gpu.group_limit(kernel));
-  const size_t items = group * (space == "local" || family.starts_with("-DC11") ? 1 : 16);
+  const size_t items = groups * group;
   const U initial = U(0x3c5a69c3fffffff0);  // Counting up carries out of the low 32 bits.
   std::vector<U> operands(items);
   std::generate(operands.begin(), operands.end(), std::mt19937_64());
-  const cl::Buffer seen_buffer = gpu.buffer(std::vector<U>(3 * items));
+  const cl::Buffer seen = gpu.buffer(std::vector<OldValues<U>>(items));
   const auto cells =
-      gpu.run(kernel, std::vector<U>(13, initial), items, group, gpu.buffer(operands), seen_buffer, initial);
-  const auto seen = gpu.read<U>(seen_buffer);
-  const auto expected = cells_after_atomics(initial, operands);
+      gpu.run(kernel, std::vector<U>(atomic_cells, initial), items, group, gpu.buffer(operands), seen, initial);
+  return {initial, cells, operands, gpu.read<OldValues<U>>(seen)};
+}
 
-  Cases cases;
-  for (const char* name :
-       {"add", "sub", "inc", "dec", "unsigned min", "unsigned max", "min", "max", "and", "or", "xor"}) {
-    cases.check(name, [&] { expect_equal("the cell", cells[cases.tried], expected[cases.tried]); });
+template <class U>
+void expect_each_ticket_drawn(const Contention<U>& run) {
+  std::vector<bool> drawn(run.seen.size());
+  for (const OldValues<U>& old : run.seen) {
+    const U ticket = old.from_inc - run.initial;
+    if (ticket < drawn.size()) drawn[ticket] = true;
   }
-  std::vector<bool> drawn(items);
-  U unaccounted = initial - cells[11];
-  size_t winners = 0, informed = 0;
-  for (size_t i = 0; i < items; ++i) {
-    if (const U ticket = seen[3 * i] - initial; ticket < items) drawn[ticket] = true;
-    unaccounted += operands[i] - seen[3 * i + 1];
-    winners += seen[3 * i + 2] == initial && cells[12] == operands[i];
-    informed += seen[3 * i + 2] == cells[12];
+  expect_values("tickets drawn", drawn, std::vector(drawn.size(), true));
+}
+
+template <class U>
+void expect_no_exchange_lost(const Contention<U>& run) {
+  U unaccounted = run.initial - run.cells[size_t(AtomicOperation::xchg)];
+  for (size_t i = 0; i < run.seen.size(); ++i) unaccounted += run.operands[i] - run.seen[i].from_xchg;
+  expect_equal("what went in less what came out", unaccounted, 0);
+}
+
+template <class U>
+void expect_one_winner(const Contention<U>& run) {
+  const U cell = run.cells[size_t(AtomicOperation::cmpxchg)];
+  size_t winners = 0;
+  size_t losers = 0;
+  for (size_t i = 0; i < run.seen.size(); ++i) {
+    if (run.seen[i].from_cmpxchg == run.initial && run.operands[i] == cell) ++winners;
+    if (run.seen[i].from_cmpxchg == cell) ++losers;
   }
-  cases.check("inc's result", [&] { expect_values("tickets drawn", drawn, std::vector(items, true)); });
-  cases.check("xchg", [&] { expect_equal("what went in less what came out", unaccounted, 0); });
-  cases.check("cmpxchg", [&] { expect_values<size_t>("winners and losers", {winners, informed}, {1, items - 1}); });
-  cases.expect_all_held();
+  expect_values<size_t>("winners and losers", {winners, losers}, {1, run.seen.size() - 1});
+}
+
+template <class U>
+void expect_atomic_held(const Contention<U>& run, AtomicOperation operation) {
+  if (operation == AtomicOperation::inc_result) return expect_each_ticket_drawn(run);
+  if (operation == AtomicOperation::xchg) return expect_no_exchange_lost(run);
+  if (operation == AtomicOperation::cmpxchg) return expect_one_winner(run);
+  U expected = run.initial;
+  for (const U operand : run.operands) expected = after_atomic(operation, expected, operand);
+  expect_equal("the cell", run.cells[size_t(operation)], expected);
+}
+
+template <class U>
+void expect_atomics_held(const CaseTable<AtomicOperation>& cases, const Contention<U>& run) {
+  cases.each([&](AtomicOperation operation) { expect_atomic_held(run, operation); });
+}
+
+template <class U>
+void expect_atomics_by_space(const Gpu& gpu, const CaseTable<std::pair<std::string, AtomicOperation>>& cases,
+                             const std::string& family, const std::vector<std::string>& extensions = {}) {
+  std::map<std::string, Contention<U>> runs;
+  for (const auto& one : cases.chosen()) {
+    const std::string& space = one.param.first;
+    if (!runs.contains(space)) runs.emplace(space, contend<U>(gpu, space, family, extensions));
+  }
+  cases.each(
+      [&](const std::string& space, AtomicOperation operation) { expect_atomic_held(runs.at(space), operation); });
 }
 
 // Signed and unsigned minima are different instructions, and every function returns the value from before.
@@ -97,9 +202,12 @@ PROBE({.id = "simulation.global-atomic-operations",
        .summary = "Every 32-bit atomic function gives the right result when many groups contend for a global cell",
        .spec = c_spec("atomic-legacy"),
        .rule = "Each function reads the old value, stores the new one and returns the old, as one indivisible step.",
+       .uses = {"atomic_add", "atomic_sub", "atomic_inc", "atomic_dec", "atomic_min", "atomic_max", "atomic_and",
+                "atomic_or", "atomic_xor", "atomic_xchg", "atomic_cmpxchg"},
        .needs = {with_opencl(1, 1)},
-       .builds_on = {"simulation.global-atomics"}}) {
-  TRIGGER { expect_atomics_hold<cl_uint>(gpu, "global", "-DPREFIX=atomic"); }
+       .builds_on = {"simulation.global-atomics"}},
+      atomic_operations()) {
+  TRIGGER { expect_atomics_held(cases, contend<cl_uint>(gpu, "global", "-DPREFIX=atomic")); }
 }
 
 // Histograms rest on these, and some GPUs build them from a lock and a retry loop.
@@ -107,9 +215,12 @@ PROBE({.id = "simulation.local-atomic-operations",
        .summary = "Every 32-bit atomic function gives the right result when a group contends for a local cell",
        .spec = c_spec("atomic-legacy"),
        .rule = "From OpenCL 1.1 the atomic functions also take pointers to local memory.",
+       .uses = {"atomic_add", "atomic_sub", "atomic_inc", "atomic_dec", "atomic_min", "atomic_max", "atomic_and",
+                "atomic_or", "atomic_xor", "atomic_xchg", "atomic_cmpxchg"},
        .needs = {with_opencl(1, 1)},
-       .builds_on = {"simulation.global-atomics"}}) {
-  TRIGGER { expect_atomics_hold<cl_uint>(gpu, "local", "-DPREFIX=atomic"); }
+       .builds_on = {"simulation.global-atomics"}},
+      atomic_operations()) {
+  TRIGGER { expect_atomics_held(cases, contend<cl_uint>(gpu, "local", "-DPREFIX=atomic")); }
 }
 
 // Code written for OpenCL 1.0 still calls these, and drivers still list their extensions.
@@ -117,14 +228,18 @@ PROBE({.id = "simulation.atomics-by-extension-names",
        .summary = "The atom_ functions work on a device that lists their extensions",
        .spec = c_spec("table-atomic-function-extensions"),
        .rule = "The four int32 atomics extensions provide the 32-bit atomic functions under the prefix atom_.",
+       .uses = {"atom_add", "atom_sub", "atom_inc", "atom_dec", "atom_min", "atom_max", "atom_and", "atom_or",
+                "atom_xor", "atom_xchg", "atom_cmpxchg"},
        .needs = {with_opencl(1, 1), with_extension("cl_khr_global_int32_extended_atomics")},
        .builds_on = {"simulation.global-atomic-operations"},
-       .workaround = "Call the atomic_ functions of OpenCL 1.1."}) {
+       .workaround = "Call the atomic_ functions of OpenCL 1.1."},
+      atomic_operations()) {
   TRIGGER {
-    expect_atomics_hold<cl_uint>(gpu, "global", "-DPREFIX=atom",
-                                 {"cl_khr_global_int32_base_atomics", "cl_khr_global_int32_extended_atomics"});
+    const std::vector<std::string> extensions{"cl_khr_global_int32_base_atomics",
+                                              "cl_khr_global_int32_extended_atomics"};
+    expect_atomics_held(cases, contend<cl_uint>(gpu, "global", "-DPREFIX=atom", extensions));
   }
-  WORKAROUND { expect_atomics_hold<cl_uint>(gpu, "global", "-DPREFIX=atomic"); }
+  WORKAROUND { expect_atomics_held(cases, contend<cl_uint>(gpu, "global", "-DPREFIX=atomic")); }
 }
 
 // OpenMM sums forces in 64-bit fixed point, and turns that off for Maxwell GPUs under CUDA 6, where it went wrong.
@@ -133,19 +248,16 @@ PROBE(
      .summary = "Every 64-bit atomic function gives the right result, in global and in local memory",
      .spec = c_spec("atomic-legacy-int64"),
      .rule = "The two int64 atomics extensions provide the atom_ functions for long and ulong in both address spaces.",
+     .uses = {"atom_add", "atom_sub", "atom_inc", "atom_dec", "atom_min", "atom_max", "atom_and", "atom_or", "atom_xor",
+              "atom_xchg", "atom_cmpxchg"},
      .reports = {"https://github.com/openmm/openmm/blob/master/platforms/opencl/src/OpenCLContext.cpp"},
      .needs = {with_opencl(1, 1), with_extension("cl_khr_int64_base_atomics")},
      .builds_on = {"simulation.global-atomics"},
-     .workaround = "Keep a sum in two 32-bit cells, and carry with the old value that atomic_add returns."}) {
+     .workaround = "Keep a sum in two 32-bit cells, and carry with the old value that atomic_add returns."},
+    atomic_operations_by_space()) {
   TRIGGER {
-    Cases cases;
-    for (const char* space : {"global", "local"}) {
-      cases.check(space, [&] {
-        expect_atomics_hold<cl_ulong>(gpu, space, "-DPREFIX=atom",
+    expect_atomics_by_space<cl_ulong>(gpu, cases, "-DPREFIX=atom",
                                       {"cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"});
-      });
-    }
-    cases.expect_all_held();
   }
   WORKAROUND {
     const auto kernel = gpu.kernel(R"(kernel void k(global uint* sum, uint low, uint high) {
@@ -163,6 +275,7 @@ PROBE({.id = "simulation.unlisted-64-bit-atomics",
        .summary = "A device that does not list cl_khr_int64_base_atomics does not have 64-bit atom_add either",
        .spec = c_spec("atomic-legacy-int64"),
        .rule = "A driver need not list every extension that it has, so the list can hide a feature that works.",
+       .uses = {"atom_add", "cl_khr_int64_base_atomics"},
        .reports = {"https://github.com/openmm/openmm/blob/master/platforms/opencl/src/OpenCLContext.cpp"},
        .needs = {with_opencl(1, 1)},
        .builds_on = {"simulation.global-atomics"},
@@ -174,9 +287,13 @@ PROBE({.id = "simulation.unlisted-64-bit-atomics",
     expect_values("the sum", gpu.run<cl_ulong>(kernel, {0}, 256), {0x18000000100});
   };
   TRIGGER {
-    Cases trial;
-    trial.check("64-bit atom_add", add_up);
-    expect(!trial.failed.empty(), "cl_khr_int64_base_atomics to be listed, since it works", "a list without it");
+    try {
+      expect_no_error(add_up);
+    } catch (const Mismatch&) {
+      return;  // It does not work, as the list says.
+    }
+    expect_truthful(gpu.has_extension("cl_khr_int64_base_atomics"),
+                    "cl_khr_int64_base_atomics to be listed, since it works", "a list without it");
   }
   WORKAROUND { add_up(); }
 }
@@ -186,18 +303,15 @@ PROBE({.id = "simulation.atomics-with-explicit-order",
        .summary = "The atomic functions of OpenCL C 2.0 work with relaxed order and work-group scope",
        .spec = c_spec("atomic-functions"),
        .rule = "Every device with OpenCL C 2.0 or 3.0 has the explicit atomic functions for that order and scope.",
+       .uses = {"atomic_fetch_add_explicit", "atomic_fetch_sub_explicit", "atomic_fetch_min_explicit",
+                "atomic_fetch_max_explicit", "atomic_fetch_and_explicit", "atomic_fetch_or_explicit",
+                "atomic_fetch_xor_explicit", "atomic_exchange_explicit", "atomic_compare_exchange_strong_explicit"},
        .needs = {with_modern_c},
        .builds_on = {"simulation.global-atomic-operations"},
-       .workaround = "Call the atomic_ functions of OpenCL 1.1."}) {
-  const auto in_both_spaces = [&](const std::string& family) {
-    Cases cases;
-    for (const char* space : {"global", "local"}) {
-      cases.check(space, [&] { expect_atomics_hold<cl_uint>(gpu, space, family + " " + modern_c_option(gpu)); });
-    }
-    cases.expect_all_held();
-  };
-  TRIGGER { in_both_spaces("-DC11"); }
-  WORKAROUND { in_both_spaces("-DPREFIX=atomic"); }
+       .workaround = "Call the atomic_ functions of OpenCL 1.1."},
+      atomic_operations_by_space()) {
+  TRIGGER { expect_atomics_by_space<cl_uint>(gpu, cases, "-DC11 " + modern_c_option(gpu)); }
+  WORKAROUND { expect_atomics_by_space<cl_uint>(gpu, cases, "-DPREFIX=atomic " + modern_c_option(gpu)); }
 }
 
 }  // namespace clq

@@ -7,17 +7,19 @@
 
 namespace clq {
 
+enum class FormGroups { null_local_size, chosen };
+
 struct KernelForm {
   std::string file;
   int lanes = 1;
-  bool chosen_groups = false;  // Or else a null local size.
+  FormGroups groups = FormGroups::null_local_size;
 };
 
 inline const KernelForm scalar_form{"simulation/forms/scalar.cl"};
-inline const KernelForm grouped_scalar_form{"simulation/forms/scalar.cl", 1, true};
+inline const KernelForm grouped_scalar_form{"simulation/forms/scalar.cl", 1, FormGroups::chosen};
 inline const KernelForm vector_form{"simulation/forms/vector.cl", 4};
-inline const KernelForm grouped_vector_form{"simulation/forms/vector.cl", 4, true};
-inline const KernelForm tile_form{"simulation/forms/tile.cl", 1, true};
+inline const KernelForm grouped_vector_form{"simulation/forms/vector.cl", 4, FormGroups::chosen};
+inline const KernelForm tile_form{"simulation/forms/tile.cl", 1, FormGroups::chosen};
 
 cl::Program step_program(const Gpu& gpu, const auto& system, const std::string& form_source, int lanes) {
   return gpu.build(kernel_file("simulation/forms/lattice.cl") + kernel_file(system.rule_file) + form_source,
@@ -29,11 +31,18 @@ cl::Program step_program(const Gpu& gpu, const auto& system, const std::string& 
 template <class Real>
 auto device_steps(const Gpu& gpu, const Lattice<Real>& system, const KernelForm& form) {
   const cl::Kernel kernel(step_program(gpu, system, kernel_file(form.file), form.lanes), "k");
-  auto sizes = whole_groups(gpu, kernel, {system.grid.x / form.lanes, system.grid.y, system.grid.z});
-  if (!form.chosen_groups) sizes = {cl::NDRange(system.grid.x / form.lanes, system.grid.y, system.grid.z), {}};
-  return [=, stencil = gpu.buffer(system.stencil), p = gpu.buffer(system.parameters)](const Samples& state, int steps) {
-    auto now = gpu.buffer<Real>({state.begin(), state.end()}), next = gpu.buffer(std::vector<Real>(state.size(), NAN));
-    for (; steps-- > 0; std::swap(now, next)) gpu.launch(kernel, sizes.first, sizes.second, now, next, stencil, p);
+  const Grid blocks{system.grid.x / form.lanes, system.grid.y, system.grid.z};
+  LaunchRanges ranges{cl::NDRange(blocks.x, blocks.y, blocks.z), cl::NullRange};
+  if (form.groups == FormGroups::chosen) ranges = whole_groups(gpu, kernel, blocks);
+  const cl::Buffer stencil = gpu.buffer(system.stencil);
+  const cl::Buffer parameters = gpu.buffer(system.parameters);
+  return [=](const Samples& state, int steps) {
+    cl::Buffer now = gpu.buffer<Real>({state.begin(), state.end()});
+    cl::Buffer next = gpu.buffer(std::vector<Real>(state.size(), NAN));
+    for (int step = 0; step < steps; ++step) {
+      gpu.launch(kernel, ranges.global, ranges.local, now, next, stencil, parameters);
+      std::swap(now, next);
+    }
     const std::vector<Real> result = gpu.read<Real>(now);
     return Samples(result.begin(), result.end());
   };
@@ -41,16 +50,25 @@ auto device_steps(const Gpu& gpu, const Lattice<Real>& system, const KernelForm&
 
 inline auto image_steps(const Gpu& gpu, const Lattice<>& system) {
   const cl::Kernel kernel(step_program(gpu, system, kernel_file("simulation/forms/image.cl"), 1), "k");
-  return [=, stencil = gpu.buffer(system.stencil), p = gpu.buffer(system.parameters)](Samples state, int steps) {
-    const size_t x = system.grid.x, y = system.grid.y, cells = x * y;
+  const cl::Buffer stencil = gpu.buffer(system.stencil);
+  const cl::Buffer parameters = gpu.buffer(system.parameters);
+  const size_t x = system.grid.x;
+  const size_t y = system.grid.y;
+  const size_t cells = x * y;
+  return [=](Samples state, int steps) {
+    // A state has a plane for each species, and an image a channel.
+    const auto channel_of = [&](size_t sample) { return sample % cells * 4 + sample / cells; };
     std::vector<float> texels(4 * cells);
-    for (size_t i = 0; i < state.size(); ++i) texels[i % cells * 4 + i / cells] = float(state[i]);
+    for (size_t i = 0; i < state.size(); ++i) texels[channel_of(i)] = float(state[i]);
     const cl_image_format format{CL_RGBA, CL_FLOAT};
     cl::Image2D now(clCreateImage2D(gpu.context(), CL_MEM_COPY_HOST_PTR, &format, x, y, 0, texels.data(), nullptr));
     cl::Image2D next(clCreateImage2D(gpu.context(), CL_MEM_COPY_HOST_PTR, &format, x, y, 0, texels.data(), nullptr));
-    for (; steps-- > 0; std::swap(now, next)) gpu.launch(kernel, {x, y}, cl::NullRange, now, next, stencil, p);
+    for (int step = 0; step < steps; ++step) {
+      gpu.launch(kernel, {x, y}, cl::NullRange, now, next, stencil, parameters);
+      std::swap(now, next);
+    }
     gpu.queue.enqueueReadImage(now, CL_TRUE, {}, {x, y, 1}, 0, 0, texels.data());
-    for (size_t i = 0; i < state.size(); ++i) state[i] = texels[i % cells * 4 + i / cells];
+    for (size_t i = 0; i < state.size(); ++i) state[i] = texels[channel_of(i)];
     return state;
   };
 }
@@ -58,8 +76,9 @@ inline auto image_steps(const Gpu& gpu, const Lattice<>& system) {
 // Each step starts from the expected state. Reading it back could hide a fault in ordering, so all then run unbroken.
 void expect_history(const Gpu& gpu, const auto& system, const auto& advance) {
   const int steps = slow_device(gpu) ? 3 : 100;
-  const bool exact = system.exact && (sizeof system.stencil[0] == 8 || owes_exact_floats(gpu));
-  const double rounding = exact ? 0 : system.step_rounding(), drift = rounding * steps * system.sensitivity;
+  const bool exact = system.exact && (sizeof system.stencil[0] == sizeof(cl_double) || owes_exact_floats(gpu));
+  const double rounding = exact ? 0 : system.step_rounding();
+  const double drift = rounding * steps * system.sensitivity;
   note(text(system.grid.x, "x", system.grid.y, "x", system.grid.z, ", ", steps, " steps", exact ? ", bit-exact" : ""));
   Samples state = first_state(system);
   for (int step = 1; step <= steps; ++step) {

@@ -25,6 +25,7 @@ PROBE({.id = "simulation.mandelbrot",
        .summary = "A zoom on the Mandelbrot set has the reference's escape times",
        .spec = c_spec("relative-error-as-ulps"),
        .rule = escape_time_rule,
+       .uses = {"FP_CONTRACT"},
        .builds_on = {"simulation.gray-scott-2d"},
        .uses_reference = true}) {
   REFERENCE { expect_escape_times(gpu, seahorse_valley); }
@@ -36,6 +37,7 @@ PROBE({.id = "simulation.julia",
        .summary = "A Julia set has the reference's escape times",
        .spec = c_spec("relative-error-as-ulps"),
        .rule = escape_time_rule,
+       .uses = {"FP_CONTRACT"},
        .builds_on = {"simulation.gray-scott-2d"},
        .uses_reference = true}) {
   REFERENCE { expect_escape_times(gpu, dragon_julia); }
@@ -55,6 +57,7 @@ PROBE({.id = "simulation.mandelbulb",
        .summary = "A ray-marched Mandelbulb of power 8 builds, and gives the reference's picture",
        .spec = c_spec("relative-error-as-ulps"),
        .rule = "A valid program builds, and its quotients, roots and logarithms are within a few ulp.",
+       .uses = {"clBuildProgram", "sqrt", "log"},
        .reports = {fractal_thread},
        .builds_on = {"simulation.vector-doubling"},
        .uses_reference = true}) {
@@ -64,9 +67,10 @@ PROBE({.id = "simulation.mandelbulb",
 
 inline void expect_twisters(const Gpu& gpu) {
   const cl::Kernel kernel = gpu.kernel(kernel_file("simulation/twister.cl"));
+  const size_t group = std::min<size_t>(2, gpu.group_limit(kernel));
+  const cl_uint standard_seed = 5489;
   for (const Grid& grid : sizes_for(gpu, {10000, 32}, {10000, 2})) {
-    const auto rows = gpu.run(kernel, std::vector<cl_uint>(grid.cells()), grid.y, 1 + (gpu.group_limit(kernel) > 1),
-                              grid.x, cl_uint{5489});
+    const auto rows = gpu.run(kernel, std::vector<cl_uint>(grid.cells()), grid.y, group, grid.x, standard_seed);
     expect_result(grid, rows, {}, [&] { return twister_rows(grid); });
     expect_equal("the published 10,000th value", rows[9999], 4123659995U);
   }
@@ -77,6 +81,7 @@ PROBE({.id = "simulation.mersenne-twister",
        .summary = "A Mersenne Twister in each work-item gives MT19937's sequences",
        .spec = c_spec("operators"),
        .rule = "Arithmetic, shifts and bitwise operations on unsigned integers are exact, modulo 2 to the 32.",
+       .uses = {"uint"},
        .reports = {fractal_thread},
        .builds_on = {"simulation.vector-doubling"},
        .uses_reference = true}) {
@@ -99,6 +104,7 @@ PROBE({.id = "simulation.fft",
        .summary = "A 1024-point FFT in local memory agrees with a direct transform",
        .spec = c_spec("synchronization-functions"),
        .rule = "A barrier in a loop holds a group together at each turn, and sinpi and cospi are within 4 ulp.",
+       .uses = {"barrier", "sinpi", "cospi"},
        .reports = {fractal_thread},
        .needs = {with_full_profile},
        .builds_on = {"simulation.vector-doubling"},
@@ -124,6 +130,7 @@ PROBE({.id = "simulation.log-tone-map",
        .summary = "A logarithmic tone map of a 2041 by 3001 picture is right in every pixel",
        .spec = c_spec("relative-error-as-ulps"),
        .rule = "A logarithm is within 3 ulp, or 4 in the embedded profile, and a product is correctly rounded.",
+       .uses = {"log"},
        .reports = {"NVIDIA developer forum, \"OpenCL build error\" (NVIDIA bug 774964)"},
        .builds_on = {"simulation.vector-doubling"},
        .uses_reference = true}) {

@@ -20,21 +20,28 @@ struct SpeedPlan {
 };
 
 SpeedPlan plan_for(const Gpu& gpu) {
+  constexpr int smallest_side = 64;
   const bool cpu = (gpu.info<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
   // A driver that vectorises across work-items prefers narrow vectors, and is slow on wide ones.
   const int lanes = gpu.info<cl_uint>(CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT) >= 8 ? 16 : 4;
-  if (slow_device(gpu)) return {64, {4}, {{}, {16, 4}}, 3, 0};
-  SpeedPlan plan{cpu ? 2048 : 4096, {lanes}, {{}, {64, 4}, {128, 1}}, 5, 0.008};
+  if (slow_device(gpu)) {
+    return {.side = smallest_side, .lanes = {4}, .local_sizes = {{}, {16, 4}}, .rounds = 3, .sample_seconds = 0};
+  }
+  SpeedPlan plan{.side = cpu ? 2048 : 4096,
+                 .lanes = {lanes},
+                 .local_sizes = {{}, {64, 4}, {128, 1}},
+                 .rounds = 5,
+                 .sample_seconds = 0.008};
   if (large_sizes()) {
-    plan = {2 * plan.side,
-            {lanes, lanes == 4 ? 16 : 4},
-            {{}, {32, 8}, {64, 4}, {128, 1}, {256, 1}, {256, 4}, {256, 16}},
-            11,
-            0.04};
+    plan = {.side = 2 * plan.side,
+            .lanes = {lanes, lanes == 4 ? 16 : 4},
+            .local_sizes = {{}, {32, 8}, {64, 4}, {128, 1}, {256, 1}, {256, 4}, {256, 16}},
+            .rounds = 11,
+            .sample_seconds = 0.04};
   }
   const cl_ulong room =
       std::min(gpu.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE), gpu.info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE) / 8);
-  while (plan.side > 64 && 2 * sizeof(float) * plan.side * plan.side > room) plan.side /= 2;
+  while (plan.side > smallest_side && 2 * sizeof(float) * plan.side * plan.side > room) plan.side /= 2;
   return plan;
 }
 
@@ -88,7 +95,8 @@ class Racetrack {
   std::vector<Contender> contenders(const cl::Program& program, const std::string& name, int lanes,
                                     int fields = 1) const {
     const cl::Kernel kernel(program, name.c_str());
-    const size_t columns = plan_.side / lanes, rows = size_t(plan_.side) * fields;
+    const size_t columns = plan_.side / lanes;
+    const size_t rows = size_t(plan_.side) * fields;
     const auto item_limits = gpu_.device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
     std::vector<Contender> all;
     for (const auto [x, y] : plan_.local_sizes) {
@@ -102,20 +110,21 @@ class Racetrack {
   }
 
   double seconds_a_launch(const Contender& contender) const {
-    return seconds_taken([&] {
-             for (int i = 0; i < contender.launches; ++i) {
-               gpu_.launch(contender.kernel, contender.global, contender.local, now_, next_, stencil_, parameters_);
-             }
-             gpu_.queue.finish();
-           }) /
-           contender.launches;
+    const double seconds = seconds_taken([&] {
+      for (int i = 0; i < contender.launches; ++i) {
+        gpu_.launch(contender.kernel, contender.global, contender.local, now_, next_, stencil_, parameters_);
+      }
+      gpu_.queue.finish();
+    });
+    return seconds / contender.launches;
   }
 
   // The contenders take turns, so that a change in the machine's load or clock falls on all alike.
   void race(const std::vector<Contender*>& field) const {
+    constexpr double most_launches = 200;
     for (Contender* contender : field) {
-      seconds_a_launch(*contender);
-      contender->launches = int(std::clamp(plan_.sample_seconds / seconds_a_launch(*contender), 1.0, 200.0));
+      seconds_a_launch(*contender);  // The first may compile.
+      contender->launches = int(std::clamp(plan_.sample_seconds / seconds_a_launch(*contender), 1.0, most_launches));
     }
     for (int round = 0; round < plan_.rounds; ++round) {
       for (Contender* contender : field) contender->seconds.push_back(seconds_a_launch(*contender));
@@ -186,8 +195,11 @@ PROBE({.id = "simulation.speed",
     }
     track.race(field);
 
-    const Contender &step = fastest_of(steps), &copy = fastest_of(copies), &unchosen = steps.front();
-    const double cells = double(plan.side) * plan.side, bytes_moved = 4 * sizeof(float) * cells;
+    const Contender& step = fastest_of(steps);
+    const Contender& copy = fastest_of(copies);
+    const Contender& unchosen = steps.front();
+    const double cells = double(plan.side) * plan.side;
+    const double bytes_moved = 4 * sizeof(float) * cells;
     const std::string size = text(plan.side, "x", plan.side, ", ");
     record_figure("Gray-Scott step", "million cell-generations/s", rates_of(step, cells / 1e6),
                   size + step.description);

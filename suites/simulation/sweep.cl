@@ -8,18 +8,20 @@
 #pragma OPENCL EXTENSION cl_khr_byte_addressable_store : enable
 #endif
 
-#define SAMPLES 1024  // As sweep_samples in sweep.hpp.
+#define SAMPLES 1024  // As sweep_samples in sweep_samples.hpp.
+#define RESULTS_OFFSET (3 * 8 * SAMPLES)  // As sweep_results_offset in sweep.hpp.
 
 // Opens a block that declares what a formula may name: the operands x, y and z of work-item i, and the arrays of x and
 // of results. An array has a lane for each work-item, so wider vectors need fewer of them.
-#define CASE(T, Result, width, at, result_array)     \
-  if (i < SAMPLES / (width + (width == 3))) {   \
-    const int lanes = width, count = SAMPLES / (width + (width == 3));          \
-    global const T* xs = (global const T*)(data + at);               \
-    global Result* results = (global Result*)(data + at + result_array * 8 * SAMPLES);               \
+#define CASE(T, Result, width, at)                                         \
+  if (i < SAMPLES / (width + (width == 3))) {                              \
+    const int lanes = width, count = SAMPLES / (width + (width == 3));     \
+    global const T* xs = (global const T*)(data + at);                     \
+    global Result* results = (global Result*)(data + at + RESULTS_OFFSET); \
     const T x = xs[i], y = xs[count + i], z = xs[2 * count + i];
 
 // A function of one argument, called on each lane by itself.
+#define BY_LANE(f, v) f(v)
 #define BY_LANE2(f, v) f(v.s0), f(v.s1)
 #define BY_LANE3(f, v) BY_LANE2(f, v), f(v.s2)
 #define BY_LANE4(f, v) BY_LANE2(f, v.lo), BY_LANE2(f, v.hi)
@@ -32,6 +34,14 @@
   const T carry = ((x & low) * ((y & low) >> h / 2) + ((x & low) * (y & quarter) >> h / 2)) >> h / 2;       \
   const T first = (x >> h) * (y & low) + carry, second = (x & low) * (y >> h) + (first & low);              \
   results[i] = (x >> h) * (y >> h) + (first >> h) + (second >> h)
+
+// rotate for a type T, whose unsigned form is U. The masks are for narrow scalars, which are promoted to int.
+#define TURNED_BY_SHIFTS(T, U, bits, count)    \
+  const U last = (U)(bits - 1);                \
+  const U v = as_##U(x);                       \
+  const U n = as_##U(count) & last;            \
+  const U turned = v << n | v >> (-n & last);  \
+  results[i] = as_##T(turned)
 
 #define FLOAT_FROM_HALF_BITS(h)                                           \
   as_float((uint)(h & 0x8000) << 16 |                                     \

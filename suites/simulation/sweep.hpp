@@ -1,141 +1,187 @@
 // Evaluates formulas on the device for many types, widths and operands, and compares each lane with the host's result.
 //
-// A formula's code is an expression over the names of sweep.cl, or statements that set results[i]; @ is the type and
-// # the width. Its host side gives `any_result` where the specification leaves the result open, and `either_zero` where
-// it leaves only the sign of a zero. With no tolerance, the result must be correctly rounded.
+//   PROBE({...}, sweep_cases(real_types, sampled_widths, {{"floor", "floor(x)", exact_floor}})) {
+//     TRIGGER { sweep(gpu, cases, {real_sample}); }
+//   }
 //
-// Compiling is the cost. So all formulas share a kernel and take turns at the vector widths, except where each width
-// has code of its own: floating point on a vector unit. In the one buffer, each formula has three arrays of operands
-// and then an array of results for each width.
-//
-// Every fourth sample is a special value, and x and y go through all pairs of those. The others have magnitudes of all
-// kinds, so that neighbouring lanes are unlike; none is denormal. Samples are swapped within fours to meet every lane.
+// sweep_formulas.hpp makes the cases, sweep_samples.hpp their operands, and sweep_judge.hpp their verdicts. This file
+// runs them. Compiling is the cost, so the chosen cases share a kernel.
 #pragma once
 
-#include <cerrno>
+#include <cctype>
 #include <map>
-#include <random>
 
-#include "lane_types.hpp"
+#include "sweep_judge.hpp"
 
 namespace clq {
 
-inline constexpr size_t sweep_samples = 1024, sweep_array_bytes = 8 * sweep_samples;
-
-inline constexpr Exact any_result = std::numeric_limits<Exact>::max(), either_zero = std::numeric_limits<Exact>::min();
-
-struct Lane {
-  Exact x, y, z;
-  const LaneType &type, &result;
+// What a sweep has to know of the device, asked once for all its cases.
+struct SweepDevice {
+  Version version;
+  bool embedded = false;
+  bool vector_unit = false;
+  bool doubles = false;
+  bool long_integers = false;
+  bool narrow_stores = false;
+  cl_device_fp_config floats = 0;
 };
 
-inline Exact saturated(const Lane& a, Exact value) { return std::clamp(value, a.result.lowest, a.result.highest); }
+inline SweepDevice sweep_device(const Gpu& gpu) {
+  return {.version = gpu.version(),
+          .embedded = is_embedded(gpu),
+          .vector_unit = has_vector_unit(gpu),
+          .doubles = gpu.has_extension("cl_khr_fp64"),
+          .long_integers = has_long_integers(gpu),
+          .narrow_stores = has_narrow_stores(gpu),
+          .floats = gpu.info<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG)};
+}
 
-struct Formula {
-  std::string code;
-  Exact (*exact)(const Lane&);
-  double ulps = 0, absolute_error = 0;
-  LaneType type, result;
-  std::vector<int> widths;
+// Fits a case to the device, or gives it a workaround's code. It may skip the case.
+using SweepAdjustment = std::function<void(const SweepDevice&, SweepTrial&)>;
+
+// Other code for the formulas of these names.
+inline SweepAdjustment with_code(const std::map<std::string, std::string>& codes) {
+  return [codes](const SweepDevice&, SweepTrial& trial) {
+    if (codes.contains(trial.formula.name)) trial.formula.code = codes.at(trial.formula.name);
+  };
+}
+
+struct SweepSetup {
+  Sampler sampler = nullptr;
+  std::vector<SweepAdjustment> adjustments;
+  std::string options;
+  bool needs_ieee_754 = true;  // The host's results assume rounding to nearest and infinities.
+  bool program_per_function = false;
+  // For a probe about a hang. Each case is launched by itself, while the others of its program get these operands.
+  Sampler harmless_sampler = nullptr;
 };
 
-using Formulas = std::vector<Formula>;
-using Sample = Exact (*)(const LaneType&, size_t index, int operand, cl_ulong random);
-
-inline Formulas for_types(const std::vector<LaneType>& types, const std::vector<int>& widths,
-                          const Formulas& formulas) {
-  Formulas all;
-  for (const auto& type : types)
-    for (const auto& f : formulas) all.push_back({f.code, f.exact, f.ulps, f.absolute_error, type, type, widths});
-  return all;
+inline void skip_unless_claimed(const SweepDevice& device, const LaneType& type, const SweepSetup& setup) {
+  if (!type.is_real()) {
+    skip_unless(type.bytes < 8 || device.long_integers, "the device does not claim 64-bit integers");
+    skip_unless(type.bytes >= 4 || device.narrow_stores, "the device does not list cl_khr_byte_addressable_store");
+    return;
+  }
+  skip_unless(type.bytes < 8 || device.doubles, "the device does not list cl_khr_fp64");
+  skip_unless(!setup.needs_ieee_754 || has_ieee_754(device.floats), "the device lacks IEEE 754 arithmetic");
 }
 
-inline std::string spelled(const Formula& f, const std::string& code, int width) {
-  std::string out;
-  for (const char c : code) out += c == '@' ? f.type.name : c != '#' ? std::string{c} : width > 1 ? text(width) : "";
-  return out;
+// Which of x, y and z the code names, as variables and not as members. The array xs counts as x.
+inline std::string operands_named_in(const std::string& code) {
+  std::set<std::string> names;
+  std::string word;
+  for (const char letter : code + " ") {
+    if (std::isalnum(static_cast<unsigned char>(letter)) || letter == '_') {
+      word += letter;
+      continue;
+    }
+    names.insert(word == "xs" ? "x" : word);
+    word = letter == '.' ? "." : "";
+  }
+  std::string operands;
+  for (const char* name : {"x", "y", "z"}) {
+    if (names.contains(name)) operands += name;
+  }
+  return operands;
 }
 
-inline bool is_close_enough(const Formula& f, Exact observed, Exact exact, bool signed_zero) {
-  if (exact == any_result || std::isnan(exact)) return exact == any_result || std::isnan(observed);
-  if (observed == nearest_in(f.result, exact))
-    return exact != 0 || !signed_zero || std::signbit(observed) == std::signbit(exact);
-  if (f.result.precision == 0 || std::isinf(exact)) return false;
-  const int top = std::ilogb(f.result.highest);
-  const Exact ulp = std::ldexp(1.0L, std::max(std::ilogb(exact), 1 - top) + 1 - f.result.precision);
-  const Exact allowed = f.absolute_error + f.ulps * 1.001 * ulp;  // The host's result has a last bit too.
-  if (f.result.may_flush && observed == 0 && std::abs(exact) - allowed < std::ldexp(1.0L, 1 - top)) return true;
-  return std::abs(std::clamp(observed, -std::ldexp(2.0L, top), std::ldexp(2.0L, top)) - exact) <= allowed;
+inline bool is_too_costly_by_default(const SweepDevice& device, const SweepCase& row) {
+  return row.turn == SweepTurn::with_vector_unit && !device.vector_unit;
 }
 
-inline std::string first_wrong_lane(const Formula& f, const char* arrays, bool signed_zero) {
-  for (size_t j = 0; j < sweep_samples; ++j) {
-    const auto operand = [&](size_t n) { return f.type.load(arrays + (n * sweep_samples + j) * f.type.bytes); };
-    errno = 0;
-    const Exact x = operand(0), y = operand(1), z = operand(2), exact = f.exact({x, y, z, f.type, f.result});
-    const bool sign_counts = signed_zero && f.result.precision > 0 && errno != ERANGE;  // Not after an underflow.
-    for (size_t array = 3; const int width : f.widths) {
-      const Exact observed = f.result.load(arrays + array++ * sweep_array_bytes + j * f.result.bytes);
-      if ((width == 3 && j % 4 == 3) || is_close_enough(f, observed, exact, sign_counts)) continue;
-      return text(spelled(f, f.code + " of @#", width), " for x, y, z = ", f.type.show(x), ", ", f.type.show(y), ", ",
-                  f.type.show(z), ": expected ", f.result.show(exact), " within ", f.ulps, " ulp, observed ",
-                  f.result.show(observed));
+// Skips a case that is not for this device or this run.
+inline SweepTrial trial_of(const SweepDevice& device, const Case<SweepCase>& one, const SweepSetup& setup) {
+  const SweepCase& row = one.param;
+  SweepTrial trial{.id = one.id,
+                   .formula = *row.formula,
+                   .type = *row.type,
+                   .result = row.formula->result ? *row.formula->result : *row.type,
+                   .width = row.width,
+                   .operands = operands_named_in(row.formula->code),
+                   .zeros_have_signs = !device.embedded};
+  skip_unless_claimed(device, trial.type, setup);
+  skip_unless_claimed(device, trial.result, setup);
+  const bool has_three_lanes = row.width == 3 || row.formula->own_width == 3;
+  skip_unless(!has_three_lanes || device.version >= Version{1, 1}, "OpenCL 1.0 has no vectors of three");
+  for (const SweepAdjustment& adjust : setup.adjustments) adjust(device, trial);
+  skip_unless(!is_too_costly_by_default(device, row) || is_thorough(),
+              "without a vector unit, this width runs only under --thorough");
+  return trial;
+}
+
+// Cases with the same answer share a program. All widths at once could outlast the deadline of a build.
+inline std::string program_of(const SweepDevice& device, const SweepCase& row, const SweepSetup& setup) {
+  std::string program = is_thorough() ? std::to_string(row.width) : "";
+  if (setup.program_per_function || is_too_costly_by_default(device, row)) program += row.formula->name;
+  return program;
+}
+
+// In the kernel's one buffer each case has its operands and then its results, with room for the widest type. With
+// operands of its own, it has nothing that a compiler could share with another case.
+inline constexpr size_t sweep_array_bytes = 8 * sweep_samples;
+inline constexpr size_t sweep_results_offset = 3 * sweep_array_bytes;
+inline constexpr size_t sweep_case_bytes = 4 * sweep_array_bytes;
+
+inline std::string sweep_source(const std::vector<SweepTrial>& trials) {
+  std::map<int, std::string> by_width;  // Neighbours with the same guard compile much faster.
+  for (size_t i = 0; i < trials.size(); ++i) {
+    const SweepTrial& trial = trials[i];
+    const std::string& code = trial.formula.code;
+    const std::string opening =
+        text("CASE(@#, ", trial.result.spelling, "#, ", trial.width, ", ", i * sweep_case_bytes, ") ");
+    const std::string statements = code.ends_with(';') ? code : "results[i] = " + code + ";";
+    by_width[trial.width] += spelled(trial, opening + statements + " }\n");
+  }
+  std::string source = kernel_file("simulation/sweep.cl");
+  for (const auto& [width, blocks] : by_width) source += blocks;
+  return source + "}\n";
+}
+
+// The kernel's buffer, with each case's operands in place.
+inline std::vector<char> sweep_data(const std::vector<SweepTrial>& trials, Sampler sampler) {
+  constexpr char unwritten = 0x5a;
+  std::vector<char> data(trials.size() * sweep_case_bytes, unwritten);
+  std::map<std::string, std::vector<char>> operands_by_type;
+  for (size_t i = 0; i < trials.size(); ++i) {
+    std::vector<char>& operands = operands_by_type[trials[i].type.name];
+    if (operands.empty()) operands = sampled_operands(trials[i].type, sampler);
+    std::copy(operands.begin(), operands.end(), &data[i * sweep_case_bytes]);
+  }
+  return data;
+}
+
+inline void run_in_one_program(const Gpu& gpu, const std::vector<SweepTrial>& trials, const SweepSetup& setup) {
+  const cl::Kernel kernel = gpu.kernel(sweep_source(trials), setup.options);
+  const std::vector<char> given = sweep_data(trials, setup.sampler);
+  const std::vector<char> first = setup.harmless_sampler ? sweep_data(trials, setup.harmless_sampler) : given;
+  std::vector<char> computed = gpu.run(kernel, first, sweep_samples);
+  for (size_t i = 0; i < trials.size(); ++i) {
+    run_case(trials[i].id, [&] {
+      const size_t at = i * sweep_case_bytes;
+      const std::vector<char> operands(&given[at], &given[at + sweep_results_offset]);
+      if (setup.harmless_sampler) {
+        std::vector<char> own = first;
+        std::copy(operands.begin(), operands.end(), &own[at]);
+        computed = gpu.run(kernel, std::move(own), sweep_samples);
+      }
+      expect_right_lanes(trials[i], operands, &computed[at + sweep_results_offset]);
+    });
+  }
+}
+
+inline void sweep(const Gpu& gpu, const CaseTable<SweepCase>& cases, const SweepSetup& setup) {
+  skip_unless(std::numeric_limits<Exact>::digits >= 64, "the host's long double is too short to judge the results");
+  const SweepDevice device = sweep_device(gpu);
+  std::map<std::string, std::vector<SweepTrial>> programs;
+  for (const Case<SweepCase>& one : cases.chosen()) {
+    try {
+      SweepTrial trial = trial_of(device, one, setup);
+      programs[program_of(device, one.param, setup)].push_back(std::move(trial));
+    } catch (const Skip& skip) {
+      run_case(one.id, [&] { skip_unless(false, skip.reason); });
     }
   }
-  return "";
-}
-
-inline void expect_formulas(const Gpu& gpu, Formulas formulas, Sample sample, const std::string& options = "") {
-  skip_unless(std::numeric_limits<Exact>::digits >= 64, "the host's long double is too short to judge the results");
-  std::string source = kernel_file("simulation/sweep.cl"), first, failed;
-  std::vector<char> data;
-  std::mt19937_64 random;
-  std::map<int, std::string> cases;  // By width: neighbours with the same guard compile much faster.
-  for (size_t turn = 0; auto& f : formulas) {
-    if (f.widths.size() > 2 && (f.type.precision == 0 || !has_vector_unit(gpu)))
-      f.widths = {f.widths[0], f.widths[1 + turn++ % (f.widths.size() - 1)]};
-    const size_t at = data.size(), n = sweep_samples;
-    data.resize(at + (3 + f.widths.size()) * sweep_array_bytes, 0x5a);
-    for (size_t j = 0; j < 3 * n; ++j)
-      f.type.store(sample(f.type, j % n ^ (j / 4 + j / 64) % 4, int(j / n), random()), &data[at + j * f.type.bytes]);
-    const auto body = f.code.ends_with(';') ? f.code + " }\n" : "results[i] = " + f.code + "; }\n";
-    for (size_t array = 3; const int w : f.widths)
-      cases[w] += spelled(f, text("CASE(@#, ", f.result.name, "#, ", w, ", ", at, ", ", array++, ") ", body), w);
-  }
-  for (const auto& [width, code] : cases) source += code;
-  data = gpu.run(gpu.kernel(source + "}\n", options), data, sweep_samples);
-  for (const char* arrays = data.data(); const auto& f : formulas) {
-    const auto wrong = first_wrong_lane(f, arrays, !is_embedded(gpu));
-    if (!wrong.empty() && !first.empty()) failed += spelled(f, ", " + f.code + " of @", 1);
-    if (first.empty()) first = wrong;
-    arrays += (3 + f.widths.size()) * sweep_array_bytes;
-  }
-  if (!first.empty()) throw Mismatch{failed.empty() ? first : first + ". Also wrong:" + failed.substr(1)};
-}
-
-inline Exact real_sample(const LaneType& type, size_t i, int operand, cl_ulong random) {
-  const int top = std::ilogb(type.highest), exponent = int(random % (2 * top)) + 1 - top;
-  const Exact least = std::ldexp(1.0L, 1 - top), unit = std::ldexp(Exact(cl_long(random)), -63), most = type.highest;
-  const Exact special[] = {0, -0.0, 1, -1, 0.5, -0.5, 2, -2, 3, -2.5, least, most, -most, INFINITY, -INFINITY, NAN};
-  const Exact m = std::copysign(1, unit) + unit, far = std::ldexp(m, exponent), mid = std::ldexp(m, exponent % 28);
-  const Exact ordinary[] = {unit, 1 + unit / 1024, far, 10 * unit, top * unit, std::round(200 * unit) / 2, mid};
-  if (i % 4 == 3) return special[(operand == 2 ? random : i / 4 + operand * (i / 64)) % 16];
-  return ordinary[(i - i / 4 + operand * (i / 32)) % 7];
-}
-
-// y is a whole number, which is large where x is near 1.
-inline Exact whole_y_sample(const LaneType& type, size_t i, int operand, cl_ulong random) {
-  if (operand != 1) return real_sample(type, i, operand, random);
-  const int limit = (i - i / 4) % 7 == 1 ? 60000 : 2 * std::ilogb(type.highest);
-  return i % 4 == 3 || i % 5 > 1 ? int(i / 64) - 8 : int(random % (2 * limit)) - limit;
-}
-
-inline Exact integer_sample(const LaneType& type, size_t i, int operand, cl_ulong random) {
-  const Exact bits = 8 * type.bytes, root = std::exp2(bits / 2), half = std::floor(type.highest / 2);
-  const Exact edge[] = {0,        1,    2,     -1,   -2,       bits - 1,        bits,        bits + 1,
-                        root - 1, root, -root, half, half + 1, type.lowest + 1, type.lowest, type.highest};
-  if (i % 4 == 3) return edge[(operand == 2 ? random : i / 4 + operand * (i / 64)) % 16];
-  return i % 4 == 0 ? Exact(random) : Exact(cl_long(random) >> (63 - random % (8 * type.bytes)));
+  for (const auto& [name, trials] : programs) run_in_one_program(gpu, trials, setup);
 }
 
 }  // namespace clq

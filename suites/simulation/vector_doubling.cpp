@@ -10,6 +10,7 @@ PROBE({.id = "simulation.vector-doubling",
        .summary = "Twenty elements, their type a macro, are doubled by a group of 256 behind a bounds check",
        .spec = c_spec("work-item-functions"),
        .rule = "Each work-item gets its own global id, and one that fails a test does not run what the test guards.",
+       .uses = {"get_global_id", "clEnqueueNDRangeKernel"},
        .reports = {"MathGroup list, \"OpenCL OpenCLFractalRender3D invalid binary error\", 2012"}}) {
   constexpr cl_int count = 20;
   std::vector<cl_int> values(256);

@@ -11,11 +11,18 @@ inline bool owes_exact_floats(const Gpu& gpu) {
   return (claims & CL_FP_DENORM) != 0 && (claims & CL_FP_ROUND_TO_NEAREST) != 0;
 }
 
-// The global and local sizes for groups of up to 16 by 4, with the grid rounded up to whole groups.
-inline std::pair<cl::NDRange, cl::NDRange> whole_groups(const Gpu& gpu, const cl::Kernel& kernel, const Grid& grid) {
-  const size_t limit = gpu.group_limit(kernel), x = std::min<size_t>(16, limit), rows = std::min(4, grid.y);
-  const size_t y = std::min({rows, limit / x, gpu.device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>()[1]});
-  return {{(grid.x + x - 1) / x * x, (grid.y + y - 1) / y * y, size_t(grid.z)}, {x, y, 1}};
+struct LaunchRanges {
+  cl::NDRange global, local;
+};
+
+// Groups of up to 16 by 4, with the grid rounded up to whole groups.
+inline LaunchRanges whole_groups(const Gpu& gpu, const cl::Kernel& kernel, const Grid& grid) {
+  const size_t limit = gpu.group_limit(kernel);
+  const size_t limit_along_y = gpu.device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>()[1];
+  const size_t x = std::min<size_t>(16, limit);
+  const size_t y = std::min<size_t>({4, size_t(grid.y), limit / x, limit_along_y});
+  const auto rounded_up = [](size_t size, size_t step) { return (size + step - 1) / step * step; };
+  return {{rounded_up(grid.x, x), rounded_up(grid.y, y), size_t(grid.z)}, {x, y, 1}};
 }
 
 // For a workload that is one launch.

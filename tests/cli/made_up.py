@@ -5,6 +5,7 @@ import random
 
 SUITES = ["build", "images", "queues", "limits", "simulation"]
 CPU, GPU = 2, 4
+CASES_A_PROBE = 24  # The catalogue's mean.
 PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z8AAAAMBAQDJ/pLvAAAAAElFTkSuQmCC"
 
 
@@ -94,6 +95,8 @@ def fleet(devices, probes):
 
     # As long as the catalogue's own descriptions and a real device's answers, since every file repeats them.
     texts = {"rule": "The rule, in short. " * 8, "workaround_code": "another_way(gpu);\n" * 8}
+    cases = [f"function;type{i}" for i in range(CASES_A_PROBE)]
+    texts |= {"cases": cases, "default_cases": cases[: CASES_A_PROBE // 3], "uses": ["clMadeUpCall"]}
     described = [probe(id, reports=[f"https://example.org/{'report/' * 8}"] * 2, **texts) for id in ids]
     info = {"CL_DEVICE_TYPE": GPU, "CL_DEVICE_EXTENSIONS": "cl_made_up " * 80}
     info |= {f"CL_DEVICE_MADE_UP_LIMIT_{i}": 1 << 20 for i in range(60)}
@@ -101,8 +104,12 @@ def fleet(devices, probes):
     def cell():
         if chance.random() > 0.1:
             return {"status": chance.choice(["pass"] * 15 + ["skip"]), "seconds": chance.random()}
+        status = chance.choice(["quirk", "fail", "fail", "crash", "timeout"])
+        seen = {"status": status, "impact": "wrong-result", "expected": f"{chance.random()}", "observed": "0"}
         return {
-            "status": chance.choice(["quirk", "fail", "fail", "crash", "timeout"]),
+            "status": status,
+            "impact": "wrong-result",
+            "cases": [{"id": case, **seen} for case in cases[:3]],
             "detail": f"out[{chance.randrange(4096)}]: expected {chance.random()}, observed {chance.random()}",
             "workaround": chance.choice(["works", "works", "fails", None]),
         }
@@ -129,6 +136,10 @@ def with_text_everywhere(text):
     texts = dict.fromkeys(["summary", "spec", "rule", "workaround", "workaround_code"], text)
     result = dict.fromkeys(["detail", "log", "workaround_detail"], text)
     result |= {"status": "fail", "workaround": "fails", "pictures": [{"name": text, "png": text}]}
+    case = dict.fromkeys(["id", "expected", "observed"], text) | {"status": "fail", "impact": "refusal"}
+    result |= {"impact": "refusal", "cases": [case, case], "not_run": [{"reason": text, "cases": [text]}]}
+    result |= {"baseline": "new", "differences": [{"shift": "found", "case": text, "was": "pass", "now": "fail"}]}
+    texts |= {"uses": [text], "cases": [text]}
     the_run = dict.fromkeys(["suite_version", "date", "os", "cpu", "loader", "reference"], text)
     the_run |= {"flags": [text], "problems": [text]}
     the_run |= {"driver_errors": [{"driver": text, "status": "fail", "detail": text}]}

@@ -99,13 +99,18 @@ def test_the_committed_baselines_agree_with_the_recorded_matrices_and_give_reaso
     for baseline in baselines:
         # The row of the device's own faults needs no entry until it has a finding.
         assert baseline["probes"].keys() | {"queues.long-lived-process"} == all_probes().keys()
-    baselines.sort(key=lambda baseline: "instruction_set" in baseline["device"])
     expected = {key(baseline["device"]): baseline["probes"] for baseline in baselines}
     assert len(recorded_matrices()) >= 10
     for matrix in recorded_matrices():
         (device,) = matrix["devices"]
         assert not device["emulated"] and all(run["complete"] for run in matrix["runs"])
+        if device["id"].startswith("intel-cpu-2022"):
+            continue  # Its baseline is of another processor; see docs/ci.md.
         for probe, result in cells(matrix).items():
-            expectation = expected[key(device)][probe]
-            assert expectation["status"] == result["status"] or expectation.get("flaky"), (device["id"], probe)
+            entry = expected[key(device)][probe]
+            expectation = entry.get("instruction_sets", {}).get(device.get("instruction_set"), entry)
+            if expectation.get("flaky") and result["status"] == "pass":
+                continue
+            assert expectation["status"] == result["status"], (device["id"], probe)
+            assert expectation.get("cases", {}).keys() == {case["id"] for case in result.get("cases", [])}
             assert expectation["status"] == "pass" or expectation["reason"]

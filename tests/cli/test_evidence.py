@@ -5,7 +5,7 @@ import functools
 
 import pytest
 
-from product import SOURCE, all_probes, cells, planted_evidence, probe_flags, recorded_matrices, run, sample
+from product import POCL, SOURCE, all_probes, cells, planted_evidence, probe_flags, recorded_matrices, run, sample
 
 MOST_PROBES_FOR_ONE_FAULT = 10
 
@@ -68,15 +68,28 @@ def test_no_fault_knows_of_a_probe():
     assert [probe for probe in all_probes() if probe in source] == []
 
 
+def on_planted_cases_alone(result, driver, folder):
+    """The PoCL underneath may fail other cases, for a reason that the workaround is not about."""
+    chosen = ["--probe", result["probe"]]
+    real = cells(run(folder / "real", "--driver", POCL, *chosen))[result["probe"]]
+    planted = {case["id"] for case in result["cases"]} - {case["id"] for case in real.get("cases", [])}
+    assert planted, result
+    chosen += [word for case in planted for word in ("--case", case)]
+    return cells(run(folder / "planted", "--driver", driver, *chosen))[result["probe"]]
+
+
 @pytest.mark.parametrize(
     "fault,probes", [pytest.param(f, p, id=f"{area}-{f}") for area, f, p in sample(planted_evidence(), 12)]
 )
 def test_planted(fault, probes, faulty, tmp_path):
-    results = cells(run(tmp_path / "out", "--driver", faulty(fault), "--isolate", "--risky", *probe_flags(*probes), expect=None))
+    driver = faulty(fault)
+    results = cells(run(tmp_path / "out", "--driver", driver, "--isolate", "--risky", *probe_flags(*probes), expect=None))
     for probe in probes:
         result = results[probe]
         if result.get("inherited") and probe in {r["probe"] for r in real_results() if is_evidence(r)}:
             continue  # This PoCL has the bug without the fault, and a recorded driver is the evidence.
         assert is_evidence(result), result
         if all_probes()[probe]["workaround"] and probe not in proven_on_real_drivers():
+            if result["workaround"] == "fails":
+                result = on_planted_cases_alone(result, driver, tmp_path)
             assert result["workaround"] == "works", result

@@ -125,7 +125,7 @@ def test_a_stopped_run_is_not_green_and_resumes(stop, hanging, green, tmp_path):
 def test_the_journal_outlives_a_device_that_died(faulty, tmp_path):
     driver, out = faulty("dies-for-good"), tmp_path / "out"
     later = "limits.invalid-dimension-count"
-    chosen = ["--driver", driver, "--jobs", 1, "--timeout", 3, *probe_flags(VICTIM, later)]
+    chosen = ["--driver", driver, "--jobs", 1, "--timeout", 6, *probe_flags(VICTIM, later)]
     assert statuses(run(out, *chosen, expect=3))[later] == "blocked"
     run(out, *chosen, "--resume", expect=3)
     driver.with_suffix(".memory").unlink()

@@ -33,18 +33,19 @@ TEST_CASE("a baseline survives an upgrade and a rollback") {
   CHECK(judge_of(amd, "3649.0 (HSA1.1,LC)", {"3649.0 (PAL,LC)"}).empty());
 }
 
-TEST_CASE("a baseline that names an instruction set is for that processor alone") {
-  Device any_cpu{.platform = "Intel(R) OpenCL",
-                 .name = "EPYC",
-                 .driver_version = "2022.1",
-                 .info = {{"CL_DEVICE_TYPE", std::uint64_t{2}}}};
-  Device epyc = any_cpu;
-  epyc.instruction_set = "x86_64-avx512";
-  const std::vector<Baseline> baselines{{"any", any_cpu}, {"epyc", epyc}};
-  CHECK(baseline_for(epyc, baselines)->file == "epyc");
-  Device xeon = epyc;
-  xeon.name = "Xeon";
-  CHECK(baseline_for(xeon, baselines)->file == "any");
-  epyc.instruction_set = "x86_64-avx2";
-  CHECK(baseline_for(epyc, baselines)->file == "any");
+TEST_CASE("an entry's condition holds on that instruction set alone") {
+  const ProbeId id{"simulation.powers"};
+  const Probe probe{.id = id, .cases = {{"pow;double8"}}};
+  const Expectation finding{.status = Status::fail, .cases = {{"pow;double8", {}}}};
+  const Baseline baseline{.probes = {{id, {.instruction_sets = {{"x86_64-avx512", finding}}}}}};
+  const auto standing = [&](const std::string& instruction_set, Status status) {
+    Result result{.probe = id, .status = status};
+    if (status == Status::fail) result.cases = {{{"pow;double8"}, Status::fail}};
+    judge(result, probe, {.instruction_set = instruction_set}, baseline);
+    return result.baseline;
+  };
+  CHECK(standing("x86_64-avx512", Status::fail) == Standing::known);
+  CHECK(standing("x86_64-avx512", Status::pass) == Standing::fixed);
+  CHECK(standing("x86_64-avx2", Status::fail) == Standing::newly_found);
+  CHECK(!standing("x86_64-avx2", Status::pass));
 }

@@ -1,7 +1,5 @@
 clq_apply_sanitizers()
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(clquirks ${sources})
-target_link_libraries(clquirks PRIVATE CLI11::CLI11 clq_gate clq_identity clq_matrix clq_render clq_runner clq_source)
-target_link_libraries(clquirks PRIVATE clq_report)
+target_link_libraries(clquirks PRIVATE CLI11::CLI11 clq_kernels clq_report clq_runner clq_source)
 add_dependencies(clquirks clquirks-worker)
-target_link_libraries(clquirks PRIVATE clq_check clq_clinfo clq_query)

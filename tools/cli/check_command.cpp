@@ -7,7 +7,7 @@
 #include "check_output.hpp"
 #include "files.hpp"
 #include "requirements.hpp"
-#include "terminal.hpp"
+#include "survey.hpp"
 #include "text.hpp"
 
 namespace clq {

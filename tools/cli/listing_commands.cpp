@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "case_results.hpp"
+#include "commands.hpp"
 #include "model_json.hpp"
 #include "phrases.hpp"
 #include "probe_source.hpp"
@@ -44,6 +46,17 @@ void print_catalogue_page(const std::vector<Probe>& probes) {
     fmt::print("| `{}` | [{}]({}){} | {} | {} |\n", probe.id.text, kind_phrase(probe), probe.spec,
                probe.risky ? ", risky" : "", table_cell(probe.summary), table_cell(probe.workaround.value_or("")));
   }
+}
+
+// On the probe's own line, so that a list still has one line for each.
+std::string cases_remark(const Probe& probe) {
+  constexpr size_t most_named = 8;
+  if (probe.cases.front() == whole_case) return "";
+  std::vector<std::string> ids;
+  for (const CaseId& id : std::span(probe.cases).first(std::min(most_named, probe.cases.size())))
+    ids.push_back(id.text);
+  if (probe.cases.size() > most_named) ids.emplace_back("...");
+  return fmt::format("  [{}: {}]", counted(probe.cases.size(), "case"), joined(ids, " "));
 }
 
 std::string indented(const std::string& code) { return "    " + replace_all(code, "\n", "\n    "); }
@@ -91,7 +104,8 @@ ExitCode list_command(const std::vector<Suite>& suites, ListFormat format) {
     print_catalogue_page(described_probes(entries));
   } else {
     for (const auto& entry : entries) {
-      fmt::print("{:48} {}  {}\n", entry.probe.id.text, name_of(entry.probe.kind), entry.probe.summary);
+      const Probe& probe = entry.probe;
+      fmt::print("{:48} {}  {}{}\n", probe.id.text, name_of(probe.kind), probe.summary, cases_remark(probe));
     }
   }
   return ExitCode::done;
@@ -110,6 +124,12 @@ ExitCode explain_command(const ProbeId& id, bool as_program) {
   if (!text.history.empty()) fmt::print("\nWhy\n  {}\n", text.history);
   fmt::print("\nSpecification\n  {}\n  {}\n", probe.rule, probe.spec);
   if (!probe.reports.empty()) fmt::print("\nReports\n  {}\n", fmt::join(probe.reports, "\n  "));
+  fmt::print("\nUses\n  {}\n\nCases\n", fmt::join(probe.uses, ", "));
+  for (const CaseId& one : probe.cases) {
+    const bool is_default = probe.default_cases.empty() || is_among(one, probe.default_cases);
+    fmt::print("  {}{}{}\n", one.text, is_among(one, entry.invalid_cases) ? " (an invalid use)" : "",
+               is_default ? "" : " (under --thorough)");
+  }
   if (!entry.builds_on.empty()) fmt::print("\nBuilds on\n");
   for (const auto& owner : entry.builds_on) fmt::print("  {}\n", owner.text);
   if (probe.workaround) fmt::print("\nWorkaround\n  {}\n\n{}\n", *probe.workaround, indented(text.workaround));

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "arguments.hpp"
+#include "baseline.hpp"
 #include "bug_report.hpp"
 #include "commands.hpp"
 #include "diff_output.hpp"
@@ -158,6 +159,11 @@ void add_report(CLI::App& app, ExitCode& result) {
 
 void add_matrix_commands(CLI::App& app, ExitCode& result) {
   for (const auto add : {add_merge, add_diff, add_report}) add(app, result);
+}
+
+ExitCode baseline_command(const std::filesystem::path& matrix, const std::filesystem::path& folder) {
+  for (const auto& file : update_baselines(read_matrix(matrix), folder)) fmt::print("{}\n", one_line(file.string()));
+  return ExitCode::done;
 }
 
 }  // namespace clq

@@ -15,7 +15,7 @@
 #include "header.hpp"
 #include "installation.hpp"
 #include "matrix_set.hpp"
-#include "terminal.hpp"
+#include "survey.hpp"
 #include "text.hpp"
 
 namespace clq {

@@ -76,6 +76,10 @@ void add_run(CLI::App& app, ExitCode& result) {
   auto* command = app.add_subcommand("run", "Run the probes and write the matrix");
   add_suites(command, options.selection.suites);
   add_repeatable(command, "--probe", options.selection.patterns, "Only probes whose id matches")->type_name("GLOB");
+  add_repeatable(command, "--exclude", options.selection.excluded, "Not the probes whose id matches")
+      ->type_name("GLOB");
+  add_repeatable(command, "--case", options.selection.cases, "Only cases whose id matches")->type_name("GLOB");
+  command->add_flag("--thorough", options.selection.thorough, "Run every width and size, and not a sample");
   add_drivers(command, options.drivers);
   add_repeatable(command, "--device", options.devices, "Only devices with this text in their id or names");
   add_repeatable(command, "--require", options.required,
@@ -86,6 +90,12 @@ void add_run(CLI::App& app, ExitCode& result) {
           "A baseline or a folder of them; exit with 1 on any difference")
       ->type_name("PATH");
   command->add_flag("--strict", options.strict, "Exit with 1 on any fail, crash, timeout, blocked or flaky finding");
+  const auto impacts = spellings(Impact{});
+  command
+      ->add_option_function<std::string>(
+          "--fail-on", [](const std::string& word) { options.fail_on = parse_enum<Impact>(word); },
+          "Exit with 1 on findings of this impact or a graver one")
+      ->check(CLI::IsMember(std::vector<std::string>(impacts.begin(), impacts.end())));
   command->add_flag("--isolate", options.method.isolate, "Give each probe a process of its own");
   command->add_flag("--risky", options.method.risky,
                     "Also run, on GPUs, probes that may hang one or exhaust its memory");

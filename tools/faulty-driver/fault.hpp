@@ -1,22 +1,14 @@
-// Declares a fault, and the one tool that all faults are made with: `wrap`.
+// Declares a fault. Faults are made of hooks.
 #pragma once
 
-#define CL_TARGET_OPENCL_VERSION 300
-#include <CL/cl_icd.h>
-
 #include <filesystem>
-#include <functional>
 #include <string>
+
+#include "compiler.hpp"
 
 namespace faulty {
 
-using Api = cl_icd_dispatch;
-
-// PoCL's own functions, for a fault's own queries.
-const Api& real();
-
-// The table through which the loader calls every object of this driver.
-Api& dispatch();
+using namespace hooks;
 
 // A file that outlives the process, for faults that remember. It lies beside the link that named them.
 std::filesystem::path memory_file();
@@ -25,24 +17,6 @@ bool declare_fault(const std::string& name, void (*plant)());
 
 // Plants a declared fault: profiles are made of others.
 void plant(const std::string& name);
-
-template <auto Call, class Pointer>
-struct Slot;
-
-template <auto Call, class Returned, class... Arguments>
-struct Slot<Call, Returned (*)(Arguments...)> {
-  static inline std::function<Returned(Arguments...)> outermost;
-  static Returned enter(Arguments... arguments) { return outermost(arguments...); }
-};
-
-// Puts `hook(next, arguments...)` in front of an OpenCL call. `next` is the call as it was.
-template <auto Call, class Hook>
-void wrap(Hook hook) {
-  using Hooks = Slot<Call, std::remove_reference_t<decltype(dispatch().*Call)>>;
-  if (!Hooks::outermost) Hooks::outermost = dispatch().*Call;
-  Hooks::outermost = [hook, next = Hooks::outermost](auto... arguments) { return hook(next, arguments...); };
-  dispatch().*Call = Hooks::enter;
-}
 
 }  // namespace faulty
 

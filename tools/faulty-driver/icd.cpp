@@ -11,7 +11,7 @@
 #include <map>
 #include <sstream>
 
-#include "calls.hpp"
+#include "fault.hpp"
 
 namespace faulty {
 namespace {
@@ -80,10 +80,6 @@ cl_int get_platform_info(cl_platform_id platform, cl_platform_info query, size_t
 
 }  // namespace
 
-const Api& real() { return real_table; }
-
-Api& dispatch() { return *patched_table; }
-
 std::filesystem::path memory_file() { return opened_as().replace_extension(".memory"); }
 
 bool declare_fault(const std::string& name, void (*plant)()) {
@@ -100,6 +96,10 @@ void plant(const std::string& name) {
 FAULT("none") {}
 
 }  // namespace faulty
+
+const hooks::Api& hooks::real() { return faulty::real_table; }
+
+hooks::Api& hooks::dispatch() { return *faulty::patched_table; }
 
 extern "C" [[gnu::visibility("default")]] void* clGetExtensionFunctionAddress(const char* name) {
   if (std::strcmp(name, "clIcdGetPlatformIDsKHR") == 0) return reinterpret_cast<void*>(faulty::get_platforms);

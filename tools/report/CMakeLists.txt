@@ -1,2 +1,15 @@
 clq_apply_sanitizers()
-clq_library(report PUBLIC clq_matrix PRIVATE clq_render clq_support)
+clq_library(report PUBLIC clq_results PRIVATE clq_os)
+
+# Linked in where it can be, so that a runner has one library fewer to install.
+if(TARGET pugixml::static)
+  target_link_libraries(clq_report PRIVATE pugixml::static)
+else()
+  target_link_libraries(clq_report PRIVATE pugixml::pugixml)
+endif()
+
+find_path(MUSTACHE_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
+target_include_directories(clq_report SYSTEM PRIVATE ${MUSTACHE_INCLUDE_DIR})
+
+file(GLOB page_sources CONFIGURE_DEPENDS page/*)
+clq_embed(clq_report page_files ${CMAKE_CURRENT_SOURCE_DIR}/page ${page_sources})

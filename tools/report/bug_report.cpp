@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "case_results.hpp"
 #include "errors.hpp"
 #include "escaping.hpp"
 #include "installation.hpp"
@@ -121,7 +122,14 @@ class Report {
   std::string expected_and_observed() const {
     std::string text = fmt::format("\n## Expected and observed\n\n**Expected:** {}\n\n**Observed:** {}\n",
                                    prose(probe_.summary), name_of(result_.status));
+    if (result_.impact) {
+      text += fmt::format("\n**Impact:** {}. {}\n", name_of(*result_.impact), meaning_of(*result_.impact));
+    }
     if (!result_.detail.empty()) text += "\n" + block(result_.detail, "text", 4000);
+    if (result_.cases.size() > 1) text += "\nThe cases that failed, gravest first:\n" + bullets(failed_cases());
+    for (const NotRun& group : result_.not_run) {
+      text += fmt::format("\n{} did not run: {}.\n", counted(group.cases.size(), "case"), prose(group.reason));
+    }
     if (!result_.log.empty()) text += "\nThe driver's log:\n\n" + block(result_.log, "text", 8000);
     if (cell_.is_flaky())
       text += "\nThe result is flaky: it changed between tries, so it may take several to see it.\n";
@@ -145,6 +153,16 @@ class Report {
     return text;
   }
 
+  std::vector<std::string> failed_cases() const {
+    std::vector<std::string> lines;
+    lines.reserve(result_.cases.size());
+    for (const CaseResult& finding : result_.cases) {
+      lines.push_back(fmt::format("{}: {}, {}. {}", code(finding.id.text), name_of(finding.status),
+                                  name_of(finding.impact), markdown::code_in_list(account_of(finding), 600)));
+    }
+    return lines;
+  }
+
   std::string specification() const {
     std::string text = fmt::format("\n## Specification\n\n**Section:** {}\n", markdown::source(probe_.spec));
     if (!probe_.rule.empty()) text += fmt::format("\n**In short:** {}\n", prose(probe_.rule, 2000));
@@ -157,13 +175,15 @@ class Report {
   std::string reproduction() const {
     // With its platform, since two drivers may give a device one name.
     const std::string device = shell_quote(trim(one_line((device_.platform + ", " + device_.name).substr(0, 200))));
-    std::string commands = "c++ -std=c++20 repro.cpp -lOpenCL -o repro\n./repro " + device + "\n";
-    if (probe_.workaround) commands += "./repro --workaround " + device + "\n";
+    const bool names_a_case = !result_.cases.empty() && result_.cases.front().id != whole_case;
+    const std::string only = names_a_case ? "--case " + shell_quote(one_line(result_.cases.front().id.text)) + " " : "";
+    std::string commands = "c++ -std=c++20 repro.cpp -lOpenCL -o repro\n./repro " + only + device + "\n";
+    if (probe_.workaround) commands += "./repro --workaround " + only + device + "\n";
     std::string text =
         "\n## To reproduce\n\nrepro.cpp needs a C++20 compiler and the OpenCL C and C++ headers. It prints the device "
         "and what it observed, ends a hang by itself, and exits with 0 only if the device behaves as expected. "
         "Its argument is an index, or any text in a platform's or a device's name; without one it takes the first "
-        "device.\n\n" +
+        "device. Without --case it runs the probe's usual cases.\n\n" +
         block(commands, "sh", 2000);
     if (!result_.sequence.empty()) {
       text +=

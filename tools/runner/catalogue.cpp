@@ -1,12 +1,13 @@
 #include "catalogue.hpp"
 
 #include <fmt/format.h>
-#include <fnmatch.h>
 
 #include <algorithm>
 #include <set>
 
+#include "case_results.hpp"
 #include "errors.hpp"
+#include "glob.hpp"
 #include "installation.hpp"
 #include "process.hpp"
 #include "protocol_json.hpp"
@@ -28,11 +29,67 @@ std::vector<ProbeEntry> in_running_order(std::vector<ProbeEntry> probes) {
     places[entry.probe.id] = sizes[entry.probe.suite]++;
   }
   const auto rank = [&](const ProbeEntry& entry) {
-    return std::tuple(entry.role != Role::opening, entry.role != Role::setup, entry.uses_reference, entry.use,
-                      !owners.contains(entry.probe.id), places.at(entry.probe.id) / sizes.at(entry.probe.suite));
+    return std::tuple(entry.role != Role::opening, entry.role != Role::setup, entry.uses_reference,
+                      entry.use != Use::valid, !owners.contains(entry.probe.id),
+                      places.at(entry.probe.id) / sizes.at(entry.probe.suite));
   };
   std::stable_sort(probes.begin(), probes.end(), [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
   return probes;
+}
+
+using Patterns = std::vector<std::string>;
+
+bool matches_any(const Patterns& patterns, const std::string& id) {
+  return std::any_of(patterns.begin(), patterns.end(), [&](const auto& pattern) { return matches_glob(pattern, id); });
+}
+
+std::vector<CaseId> matching_cases(const Probe& probe, const Patterns& patterns) {
+  std::vector<CaseId> cases = probe.cases;
+  std::erase_if(cases, [&](const CaseId& id) { return !matches_any(patterns, id.text); });
+  return cases;
+}
+
+// A pattern that matches nothing is a slip, and would make a gate judge less, or more, than was meant.
+void expect_each_to_match(const Patterns& patterns, const std::vector<ProbeEntry>& entries, const auto& fits,
+                          std::string_view what) {
+  for (const auto& pattern : patterns) {
+    if (std::none_of(entries.begin(), entries.end(),
+                     [&](const auto& entry) { return fits(entry, Patterns{pattern}); })) {
+      throw InputError(fmt::format("no {} matches '{}'; `clquirks list` shows them all", what, pattern));
+    }
+  }
+}
+
+// Those that the selection names, whatever the shard.
+std::vector<ProbeEntry> wanted_probes(const std::vector<ProbeEntry>& catalogue, const Selection& selection) {
+  const auto by_id = [](const ProbeEntry& entry, const Patterns& all) { return matches_any(all, entry.probe.id.text); };
+  const auto by_case = [](const ProbeEntry& entry, const Patterns& all) {
+    return entry.role != Role::measurement && !matching_cases(entry.probe, all).empty();
+  };
+  std::vector<ProbeEntry> wanted = catalogue;
+  const auto narrow = [&](const Patterns& patterns, const auto& fits, std::string_view what) {
+    expect_each_to_match(patterns, wanted, fits, what);
+    if (!patterns.empty()) std::erase_if(wanted, [&](const ProbeEntry& entry) { return !fits(entry, patterns); });
+  };
+  const auto& suites = selection.suites;
+  std::erase_if(wanted, [&](const ProbeEntry& entry) {
+    return !suites.empty() && std::count(suites.begin(), suites.end(), entry.probe.suite) == 0;
+  });
+  narrow(selection.patterns, by_id, suites.empty() ? "probe" : "probe of the chosen suites");
+  expect_each_to_match(selection.excluded, catalogue, by_id, "probe");
+  std::erase_if(wanted, [&](const ProbeEntry& entry) { return by_id(entry, selection.excluded); });
+  if (wanted.empty()) throw InputError("--exclude leaves no probe to run");
+  narrow(selection.cases, by_case, "case of the chosen probes");
+  return wanted;
+}
+
+ChosenProbe with_cases(const ProbeEntry& entry, const Selection& selection) {
+  ChosenProbe chosen{entry};
+  if (owns_setup(entry) || (!selection.thorough && selection.cases.empty())) return chosen;
+  chosen.thorough = true;
+  chosen.asked = selection.cases.empty() ? entry.probe.cases : matching_cases(entry.probe, selection.cases);
+  if (chosen.asked == asked_cases({}, entry.probe)) chosen.asked.clear();
+  return chosen;
 }
 
 Json ask_worker(const std::string& question) {
@@ -48,29 +105,18 @@ std::vector<ProbeEntry> read_catalogue() { return ask_worker("--catalogue"); }
 
 std::filesystem::path loader_file() { return ask_worker("--loader").get<std::string>(); }
 
-std::vector<ProbeEntry> select(const std::vector<ProbeEntry>& catalogue, const Selection& selection) {
-  const auto& [suites, patterns, shard] = selection;
-  const auto fits = [&suites = suites](const ProbeEntry& entry, const std::string& pattern) {
-    return (suites.empty() || std::count(suites.begin(), suites.end(), entry.probe.suite) > 0) &&
-           fnmatch(pattern.c_str(), entry.probe.id.text.c_str(), 0) == 0;
-  };
-  for (const auto& pattern : patterns) {
-    if (std::none_of(catalogue.begin(), catalogue.end(), [&](const auto& entry) { return fits(entry, pattern); })) {
-      throw InputError(fmt::format("no probe{} matches '{}'; `clquirks list` shows them all",
-                                   suites.empty() ? "" : " of the chosen suites", pattern));
+std::vector<ChosenProbe> select(const std::vector<ProbeEntry>& catalogue, const Selection& selection) {
+  std::set<ProbeId> in_shard;
+  size_t position = 0;
+  for (const auto& entry : wanted_probes(catalogue, selection)) {
+    if (!owns_setup(entry) && position++ % selection.shard.count == selection.shard.number - 1) {
+      in_shard.insert(entry.probe.id);
     }
   }
-
-  std::set<ProbeId> chosen;
-  size_t position = 0;
-  for (const auto& entry : catalogue) {
-    const bool wanted = patterns.empty() ? fits(entry, "*")
-                                         : std::any_of(patterns.begin(), patterns.end(),
-                                                       [&](const auto& pattern) { return fits(entry, pattern); });
-    if (owns_setup(entry) || (wanted && position++ % shard.count == shard.number - 1)) chosen.insert(entry.probe.id);
+  std::vector<ChosenProbe> probes;
+  for (const auto& entry : in_running_order(catalogue)) {
+    if (owns_setup(entry) || in_shard.contains(entry.probe.id)) probes.push_back(with_cases(entry, selection));
   }
-  auto probes = in_running_order(catalogue);
-  std::erase_if(probes, [&](const ProbeEntry& entry) { return !chosen.contains(entry.probe.id); });
   return probes;
 }
 

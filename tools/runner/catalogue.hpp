@@ -23,14 +23,22 @@ struct Shard {
 struct Selection {
   std::vector<Suite> suites;
   std::vector<std::string> patterns;  // Shell globs over ids.
+  std::vector<std::string> excluded;  // Likewise.
+  std::vector<std::string> cases;     // Shell globs over the ids of cases.
+  bool thorough = false;
   Shard shard;
+};
+
+struct ChosenProbe : ProbeEntry {
+  std::vector<CaseId> asked;  // None stands for its default cases.
+  bool thorough = false;
 };
 
 inline bool owns_setup(const ProbeEntry& entry) { return entry.role == Role::opening || entry.role == Role::setup; }
 
-// The probes that match a suite and a pattern, where either is given, and those that own set-up faults.
+// The probes that fit every part of the selection that is given, and those that own set-up faults.
 // They are in the order to run them in, which is the same in every selection, so that a sequence can be run again.
 // Throws InputError for a pattern that matches nothing.
-std::vector<ProbeEntry> select(const std::vector<ProbeEntry>& catalogue, const Selection& selection);
+std::vector<ChosenProbe> select(const std::vector<ProbeEntry>& catalogue, const Selection& selection);
 
 }  // namespace clq

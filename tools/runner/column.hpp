@@ -6,6 +6,7 @@
 #include <mutex>
 #include <set>
 
+#include "catalogue.hpp"
 #include "drivers.hpp"
 #include "reference_run.hpp"
 #include "sighting.hpp"
@@ -19,13 +20,13 @@ struct Method {
   size_t repeat = 1;
 };
 
-// What a baseline says of a cell.
-enum class Foresight { none, skip, finding };
+// Starts a process of a driver. Those with one name for their kernel caches share them, and without one they are empty.
+using Hire = std::function<std::unique_ptr<JobRunner>(const Driver& driver, const std::string& caches)>;
 
-// A thread's worker. It takes probes of one use only, and is kept for as long as nothing goes wrong in it.
+// A thread's worker. It takes either valid probes or all others, and is kept for as long as nothing goes wrong in it.
 struct SharedWorker {
-  std::unique_ptr<Worker> worker;
-  Use use = Use::valid;
+  std::unique_ptr<JobRunner> worker;
+  std::string caches;
   std::vector<Job> jobs;
 };
 
@@ -33,38 +34,38 @@ struct SharedWorker {
 class Column {
  public:
   // `setup` are the probes that own set-up faults, in the order they run.
-  Column(Target target, std::vector<ProbeEntry> setup, const Supervision& supervision, Method method,
+  Column(Target target, std::vector<ChosenProbe> setup, Hire hire, Method method,
          std::shared_future<Reference> reference);
 
   const Target& target() const { return target_; }
 
-  Result examine(const ProbeEntry& entry, SharedWorker& shared, Foresight foresight);
+  Result examine(const ChosenProbe& entry, SharedWorker& shared);
 
-  std::vector<Figure> measure(const ProbeEntry& entry);
+  std::vector<Figure> measure(const ChosenProbe& entry);
 
   // The faults met since the last call that belong to no probe's cell, as results of `used_process_probe`.
   std::vector<Result> take_device_findings();
 
   // Takes a cell into account, whether it was examined here or in the run that this one resumes.
-  void remember(const ProbeEntry& entry, const Result& result);
+  void remember(const ChosenProbe& entry, const Result& result);
 
   // Why every further cell is blocked, if it is.
   std::optional<std::string> obstacle() const;
 
  private:
-  Job job_for(const ProbeEntry& entry, Task task) const;
-  Attempt run_alone(const ProbeEntry& entry, const Job& job, const Driver& driver) const;
-  std::optional<Sighting> try_shared(const ProbeEntry& entry, const Job& job, SharedWorker& shared) const;
+  Job job_for(const ChosenProbe& entry, Task task) const;
+  Attempt run_alone(const ChosenProbe& entry, const Job& job, const Driver& driver) const;
+  std::optional<Sighting> try_shared(const ChosenProbe& entry, const Job& job, SharedWorker& shared) const;
   std::optional<Sighting> replay(const std::vector<Job>& jobs, Use use) const;
-  bool is_own_fault(const Sighting& sighting, Use use);
-  void add_device_finding(const Sighting& sighting, Cause cause);
-  Result settle(const ProbeEntry& entry, SharedWorker& shared, Foresight foresight);
-  void check_health(const ProbeEntry& last);
-  void follow_up(const ProbeEntry& entry, Result& finding, SharedWorker& shared);
+  bool is_own_fault(const ChosenProbe& entry, Sighting sighting, const Result& alone);
+  void add_device_finding(const ChosenProbe& entry, const Sighting& sighting, Cause cause);
+  Result settle(const ChosenProbe& entry, SharedWorker& shared);
+  void check_health(const ChosenProbe& last);
+  void follow_up(const ChosenProbe& entry, Result& finding, SharedWorker& shared);
 
   Target target_;
-  std::vector<ProbeEntry> setup_;
-  Supervision supervision_;
+  std::vector<ChosenProbe> setup_;
+  Hire hire_;
   Method method_;
   std::shared_future<Reference> reference_;
 

@@ -75,6 +75,11 @@ std::string Redactor::clean_log(const std::string& log) const {
 void Redactor::clean(Result& result) const {
   result.detail = shorten(clean(result.detail), max_detail_bytes);
   result.workaround_detail = shorten(clean(result.workaround_detail), max_detail_bytes);
+  for (CaseResult& one : result.cases) {
+    one.expected = shorten(clean(one.expected), max_detail_bytes);
+    one.observed = shorten(clean(one.observed), max_detail_bytes);
+  }
+  for (NotRun& group : result.not_run) group.reason = shorten(clean(group.reason), max_detail_bytes);
   result.log = shorten(clean_log(result.log), max_log_bytes);
 }
 

@@ -31,7 +31,7 @@ std::optional<Target> find_reference_device(const std::vector<Target>& targets, 
 
 }  // namespace
 
-Reference compute_reference(const std::vector<ProbeEntry>& probes, const std::vector<Target>& targets,
+Reference compute_reference(const std::vector<ChosenProbe>& probes, const std::vector<Target>& targets,
                             const Supervision& supervision, size_t jobs) {
   std::vector<ProbeId> workloads;
   for (const auto& entry : probes) {

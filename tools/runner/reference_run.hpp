@@ -1,5 +1,6 @@
 #pragma once
 
+#include "catalogue.hpp"
 #include "drivers.hpp"
 
 namespace clq {
@@ -11,7 +12,7 @@ struct Reference {
 
 // Runs the REFERENCE block of each probe that has one on PoCL's CPU device: the system's, else one among `targets`.
 // CLQUIRKS_REFERENCE names another driver, or `none`.
-Reference compute_reference(const std::vector<ProbeEntry>& probes, const std::vector<Target>& targets,
+Reference compute_reference(const std::vector<ChosenProbe>& probes, const std::vector<Target>& targets,
                             const Supervision& supervision, size_t jobs);
 
 }  // namespace clq

@@ -28,7 +28,7 @@ Diagnosis diagnose(const Sighting& sighting, Use use, const Replay& replay) {
   if (sighting.jobs.size() == 1) return {Cause::chance, sighting};
   const auto valid_work = use == Use::valid ? sighting.jobs : without_earlier_triggers(sighting.jobs);
   if (const auto again = steady_fault_in(valid_work, replay)) return {Cause::used_process, *again};
-  if (use == Use::invalid && steady_fault_in(sighting.jobs, replay)) return {Cause::invalid_call, sighting};
+  if (use != Use::valid && steady_fault_in(sighting.jobs, replay)) return {Cause::invalid_call, sighting};
   return {Cause::chance, sighting};
 }
 

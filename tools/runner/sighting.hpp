@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "worker.hpp"
+#include "attempt.hpp"
 
 namespace clq {
 

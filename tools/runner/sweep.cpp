@@ -22,7 +22,11 @@ class Sweep {
   Sweep(const Plan& plan, const Supervision& supervision, const std::function<void(const Result&)>& on_result)
       : plan_(plan), supervision_(supervision), on_result_(on_result), redactor_(supervision.scratch.path()) {
     for (const auto& entry : plan.probes) {
-      (owns_setup(entry) ? setup_ : entry.exclusive ? exclusive_ : ordinary_).push_back(entry);
+      if (owns_setup(entry)) {
+        setup_.push_back(entry);
+      } else {
+        (entry.exclusive ? exclusive_ : ordinary_).push_back(entry);
+      }
     }
     for (const auto& result : plan.settled) {
       if (result.sequence.empty()) {
@@ -53,8 +57,14 @@ class Sweep {
     size_t threads = 0;
 
     Lane(const Target& target, const Sweep& sweep, const std::shared_future<Reference>& reference)
-        : column(target, sweep.setup_, sweep.supervision_, sweep.plan_.method, reference) {}
+        : column(target, sweep.setup_, sweep.hire(), sweep.plan_.method, reference) {}
   };
+
+  Hire hire() const {
+    return [this](const Driver& driver, const std::string& caches) {
+      return std::make_unique<Worker>(driver, supervision_, caches);
+    };
+  }
 
   void run_phases() {
     // The workloads come late in the order, so their reference is computed beside the probes before them.
@@ -77,7 +87,7 @@ class Sweep {
     return reference;
   }
 
-  void fill_in_turn(Column& column, const std::vector<ProbeEntry>& entries) {
+  void fill_in_turn(Column& column, const std::vector<ChosenProbe>& entries) {
     SharedWorker shared;
     for (const auto& entry : entries) fill(column, entry, shared);
   }
@@ -86,7 +96,7 @@ class Sweep {
   void take_ordinary_probes() {
     while (Lane* lane = join_quietest_lane()) {
       SharedWorker shared;
-      while (const ProbeEntry* entry = begin_next(*lane)) fill(lane->column, *entry, shared);
+      while (const ChosenProbe* entry = begin_next(*lane)) fill(lane->column, *entry, shared);
     }
   }
 
@@ -101,12 +111,12 @@ class Sweep {
     return quietest;
   }
 
-  const ProbeEntry* begin_next(Lane& lane) {
+  const ChosenProbe* begin_next(Lane& lane) {
     const std::scoped_lock lock(mutex_);
     return lane.begun < ordinary_.size() ? &ordinary_[lane.begun++] : nullptr;
   }
 
-  void fill(Column& column, const ProbeEntry& entry, SharedWorker& shared) {
+  void fill(Column& column, const ChosenProbe& entry, SharedWorker& shared) {
     const std::pair cell{column.target().device.id, entry.probe.id};
     if (entry.role == Role::measurement) {
       shared = {};
@@ -118,15 +128,14 @@ class Sweep {
       const std::scoped_lock lock(mutex_);
       return harvest_.results.push_back(*earlier);
     }
-    const auto foresight = plan_.foreseen.contains(cell) ? plan_.foreseen.at(cell) : Foresight::none;
-    const Result result = column.examine(entry, shared, foresight);
+    const Result result = column.examine(entry, shared);
     column.remember(entry, result);
     record(column.take_device_findings());
     record({result});
   }
 
   // Whatever kept a device from being used is tried again: it may have come back.
-  const Result* kept_from_earlier_run(const std::pair<DeviceId, ProbeId>& cell, const ProbeEntry& entry) const {
+  const Result* kept_from_earlier_run(const std::pair<DeviceId, ProbeId>& cell, const ChosenProbe& entry) const {
     if (!settled_.contains(cell)) return nullptr;
     const Result& earlier = settled_.at(cell);
     const bool blocked_others = owns_setup(entry) && is_finding(earlier.status) && !earlier.flaky;
@@ -163,7 +172,7 @@ class Sweep {
   Supervision supervision_;
   const std::function<void(const Result&)>& on_result_;
   Redactor redactor_;
-  std::vector<ProbeEntry> setup_, ordinary_, exclusive_;
+  std::vector<ChosenProbe> setup_, ordinary_, exclusive_;
   std::map<std::pair<DeviceId, ProbeId>, Result> settled_;
   std::deque<Lane> lanes_;
   std::mutex mutex_;

@@ -9,15 +9,12 @@
 
 namespace clq {
 
-using Foreseen = std::map<std::pair<DeviceId, ProbeId>, Foresight>;
-
 struct Plan {
-  std::vector<ProbeEntry> probes;  // In running order.
+  std::vector<ChosenProbe> probes;  // In running order.
   std::vector<Target> targets;
   Method method;
   size_t jobs = 1;
   std::vector<Result> settled;  // Cells of an earlier run that need not be run again.
-  Foreseen foreseen;
 };
 
 struct Harvest {

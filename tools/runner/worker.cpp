@@ -7,6 +7,7 @@
 #include <fstream>
 #include <utility>
 
+#include "case_results.hpp"
 #include "clock.hpp"
 #include "errors.hpp"
 #include "installation.hpp"
@@ -30,9 +31,9 @@ std::string text_of(const std::array<char, Size>& field) {
 }
 
 std::string describe(const Whereabouts& place) {
-  const std::string call = text_of(place.call), sample = text_of(place.sample);
-  std::string text = call.empty() ? "before any OpenCL call" : (place.in_call ? "in " : "after ") + call;
-  return sample.empty() ? text : fmt::format("{} (case {})", text, sample);
+  const std::string call = text_of(place.call);
+  if (call.empty()) return "before any OpenCL call";
+  return (place.in_call ? "in " : "after ") + call;
 }
 
 std::string describe(const Ending& ending) {
@@ -41,11 +42,8 @@ std::string describe(const Ending& ending) {
   return name ? fmt::format("SIG{}", name) : fmt::format("signal {}", ending.signal);
 }
 
-template <class Message>
-std::optional<Message> parse_reply(const std::optional<std::string>& line) {
-  const Json json = Json::parse(line.value_or(""), nullptr, false);
-  return json.is_discarded() ? std::nullopt : std::optional(json.get<Message>());
-}
+// Not an object, if there is no line or a dying worker has cut it short.
+Json parse_reply(const std::optional<std::string>& line) { return Json::parse(line.value_or(""), nullptr, false); }
 
 }  // namespace
 
@@ -111,12 +109,22 @@ std::optional<std::string> Worker::await_reply() {
   }
 }
 
-Outcome Worker::death() const {
+CaseResult Worker::last_case() const {
   const Whereabouts place = whereabouts();
   const auto& ending = process_->ending();
-  const std::string observed = ending ? fmt::format("{} {}", describe(*ending), describe(place))
-                                      : fmt::format("no answer for {:.3g} s {}", allowance(place), describe(place));
-  const Status status = ending ? Status::crash : Status::timeout;
+  const std::string how = ending ? describe(*ending) : fmt::format("no answer for {:.3g} s", allowance(place));
+  return {.id = {text_of(place.sample)},
+          .status = ending ? Status::crash : Status::timeout,
+          .impact = Impact::crash,
+          .expected = place.stage == Stage::exit ? "a clean exit" : "an answer",
+          .observed = how + " " + describe(place)};
+}
+
+Outcome Worker::death() const {
+  const Whereabouts place = whereabouts();
+  const CaseResult last = last_case();
+  const std::string observed = last.observed + (last.id.text.empty() ? "" : " (case " + last.id.text + ")");
+  const Status status = last.status;
   Outcome outcome{.status = Status::blocked, .log = process_->output(), .blocked_by = status};
   switch (place.stage) {
     case Stage::setup:
@@ -131,21 +139,41 @@ Outcome Worker::death() const {
     default:
       outcome.status = status;
       outcome.blocked_by.reset();
-      outcome.detail =
-          (place.stage == Stage::exit ? "expected a clean exit, observed " : "expected an answer, observed ") +
-          observed;
+      outcome.detail = fmt::format("expected {}, observed {}", last.expected, observed);
   }
   return outcome;
+}
+
+// A dying driver may have written over the case's name, so only one that the job asked for is believed.
+void Worker::add_death(Attempt& attempt, const Job& job) const {
+  const Outcome outcome = death();
+  if (job.task != Task::probe || outcome.status == Status::blocked) {
+    attempt = {outcome};
+    return;
+  }
+  CaseResult last = last_case();
+  if (!is_among(last.id, job.cases)) last.id = whole_case;
+  attempt.log = outcome.log;
+  attempt.add({last});
 }
 
 Attempt Worker::run(const Job& job) {
   const auto start_time = Clock::now();
   if (!process_) start({"--serve", folder_ / "whereabouts"});
   process_->send(json_text(job));
-  const auto outcome = parse_reply<Outcome>(await_reply());
+  std::vector<CaseReport> ended;
+  Json reply = parse_reply(await_reply());
+  for (; reply.contains("case"); reply = parse_reply(await_reply())) ended.push_back(reply);
+
+  Attempt attempt{reply.is_object() ? reply.get<Outcome>() : Outcome{.status = Status::pass}};
+  if (attempt.status != Status::blocked) {
+    for (const CaseReport& one : ended) attempt.add(one);
+  }
+  if (!reply.is_object()) add_death(attempt, job);
   // Drivers take a full disk badly, and in every way.
-  if (!outcome || outcome->status != Status::pass) supervision_.scratch.check_room();
-  return {outcome ? *outcome : death(), seconds_since(start_time)};
+  if (attempt.status != Status::pass) supervision_.scratch.check_room();
+  attempt.seconds = seconds_since(start_time);
+  return attempt;
 }
 
 Attempt Worker::run_to_exit(const Job& job) {
@@ -153,12 +181,14 @@ Attempt Worker::run_to_exit(const Job& job) {
   if (attempt.status != Status::pass) return attempt;
   await_reply();
   const auto& ending = process_->ending();
-  return ending && ending->code == 0 && ending->signal == 0 ? attempt : Attempt{death(), attempt.seconds};
+  if (!ending || ending->code != 0 || ending->signal != 0) add_death(attempt, job);
+  return attempt;
 }
 
 std::variant<Listing, DriverError> Worker::list() {
   start({"--list", folder_ / "whereabouts", driver_.library});
-  const auto listing = parse_reply<Listing>(await_reply());
+  const Json reply = parse_reply(await_reply());
+  const auto listing = reply.is_object() ? std::optional(reply.get<Listing>()) : std::nullopt;
   if (!listing || !listing->error.empty()) supervision_.scratch.check_room();
   if (listing) return *listing;
   const Outcome outcome = death();

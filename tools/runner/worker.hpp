@@ -5,8 +5,8 @@
 #include <memory>
 #include <optional>
 
+#include "attempt.hpp"
 #include "process.hpp"
-#include "protocol.hpp"
 #include "scratch.hpp"
 
 namespace clq {
@@ -31,30 +31,19 @@ struct Supervision {
   TimeSpent* time_spent = nullptr;
 };
 
-// A job's outcome, or the crash or timeout that came instead.
-struct Attempt : Outcome {
-  double seconds = 0;
-
-  // What the driver did wrong, in whichever part of the job.
-  std::optional<Status> fault() const { return is_finding(status) ? status : blocked_by; }
-};
-
 // What invalid calls may have spoilt is kept from valid ones.
 inline std::string caches_name(const DeviceId& device, Use use) {
-  return device.text + "-" + std::string(name_of(use));
+  return device.text + (use == Use::valid ? "-valid" : "-spoilt");
 }
 
-class Worker {
+class Worker final : public JobRunner {
  public:
   // Workers with one name in `shared_caches` have their kernel caches in common. Without a name, it has empty ones.
   Worker(const Driver& driver, const Supervision& supervision, const std::string& shared_caches = "");
-  ~Worker();
+  ~Worker() override;
 
-  // After a crash, a timeout or a `blocked`, the process may be gone: make a new Worker. Throws Interrupted.
-  Attempt run(const Job& job);
-
-  // Also waits for the process to exit, and takes anything but a clean exit as a crash.
-  Attempt run_to_exit(const Job& job);
+  Attempt run(const Job& job) override;
+  Attempt run_to_exit(const Job& job) override;
 
   // The driver's answer, or how it died. Call nothing else on this Worker.
   std::variant<Listing, DriverError> list();
@@ -64,7 +53,9 @@ class Worker {
   std::optional<std::string> await_reply();
   Whereabouts whereabouts() const;
   double allowance(const Whereabouts& place) const;
+  CaseResult last_case() const;
   Outcome death() const;
+  void add_death(Attempt& attempt, const Job& job) const;
 
   Driver driver_;
   Supervision supervision_;

@@ -87,43 +87,6 @@ Code Code::bracketed(char open, size_t from) const {
   return {};
 }
 
-std::string folded(const Code& code, Setting setting) {
-  if (code.bare.starts_with('#') || code.bare.find("\n#") != nowhere)
-    return code.text;  // The preprocessor reads by line.
-  std::vector<Code> lines;
-  const auto join_from = [&](std::vector<Code>::iterator first) {
-    const auto has_comment = [](const Code& line) { return trim(line.text).size() != trim(line.bare).size(); };
-    Code joined = *first;
-    for (auto line = first + 1; line != lines.end(); ++line) {
-      const std::string space = joined.bare.ends_with('(') ? "" : " ";
-      joined.text += space + std::string(trim(line->text));
-      joined.bare += space + std::string(trim(line->bare));
-    }
-    if (joined.text.size() > setting.width || std::any_of(first, lines.end(), has_comment)) return;
-    lines.erase(first, lines.end());
-    lines.push_back(joined);
-  };
-  const auto ends_with_one_of = [](const Code& line, std::string_view ends) {
-    return ends.find(line.bare.back()) != nowhere;
-  };
-  for (size_t begin = 0, end = 0; (end = code.bare.find('\n', begin)) != nowhere; begin = end + 1) {
-    if (end == begin) continue;
-    lines.push_back(code.slice(begin, end));
-    if (lines.size() == 1) continue;
-    auto first = lines.end() - 2;
-    if (trim(lines.back().bare).starts_with('}')) {
-      while (first != lines.begin() && !ends_with_one_of(*first, "{")) --first;
-      join_from(first);
-      if (setting.packed && lines.size() > 1) join_from(lines.end() - 2);
-    } else if (setting.packed ? !ends_with_one_of(lines.back(), "{") : !ends_with_one_of(*first, ";{}")) {
-      join_from(first);
-    }
-  }
-  std::string text;
-  for (const auto& line : lines) text += line.text + '\n';
-  return text;
-}
-
 std::vector<Word> identifiers_in(std::string_view bare) {
   std::vector<Word> words;
   for (size_t at = 0; at < bare.size(); ++at) {

@@ -21,14 +21,6 @@ struct Code {
   Code bracketed(char open, size_t from = 0) const;
 };
 
-struct Setting {
-  size_t width = 0;
-  bool packed = false;  // Statements of one block share lines.
-};
-
-// The same code with each statement and block that fits on one line set so, and with no blank lines.
-std::string folded(const Code& code, Setting setting);
-
 struct Definition {
   std::string comment;
   Code code;

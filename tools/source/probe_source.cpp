@@ -27,10 +27,13 @@ std::string workaround_of(const Code& body) {
 
 std::optional<ProbeCode> as_probe(const Definition& definition) {
   if (!definition.code.bare.starts_with("PROBE(")) return std::nullopt;
-  const Code declaration = definition.code.bracketed('(');
+  const Code arguments = definition.code.bracketed('(');
+  const Code declaration = arguments.bracketed('{');
+  const size_t comma = arguments.bare.find(',', arguments.bare.find('{') + declaration.text.size());
   return ProbeCode{{std::string(split(declaration.text, '"').at(1))},
                    declaration,
-                   definition.code.bracketed('{', declaration.text.size() + std::string_view("PROBE").size())};
+                   comma == std::string::npos ? Code{} : arguments.slice(comma + 1, arguments.text.size() - 1),
+                   definition.code.bracketed('{', arguments.text.size() + std::string_view("PROBE").size())};
 }
 
 const ProbeText& probe_text(const ProbeId& id) {

@@ -15,6 +15,7 @@ const std::map<std::string_view, std::string_view>& embedded_sources();
 struct ProbeCode {
   ProbeId id;
   Code declaration;
+  Code table;  // Of its cases. Empty if it has none.
   Code body;
 };
 

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 #include "errors.hpp"
 #include "probe_source.hpp"
@@ -12,25 +11,11 @@
 namespace clq {
 namespace {
 
-constexpr std::string_view harness_folder = "suites/harness/";
 constexpr std::string_view frame_path = "suites/harness/standalone/repro.cpp.in";
-
-// Ten of a program's 300 lines are kept for its table of kernels.
-constexpr size_t most_lines = 290;
-
-// The first style that is short enough is used. The harness gives way before the suite's helpers; the probe never does.
-struct Style {
-  Setting harness, helpers;
-};
-constexpr std::array<Style, 5> styles{
-    {{{120}, {120}}, {{140}, {140}}, {{140, true}, {140}}, {{160, true}, {160}}, {{160, true}, {160, true}}}};
-
-size_t lines_in(const std::string& text) { return std::count(text.begin(), text.end(), '\n'); }
 
 struct Candidate {
   Definition definition;
   std::vector<std::string> system_includes;
-  bool from_harness = false;
   bool needed = false;
 };
 
@@ -50,7 +35,7 @@ void gather(std::string_view path, std::set<std::string_view>& seen, std::vector
   for (const auto& name : file.own_includes) gather(path_of_header(name), seen, candidates);
   if (path == "suites/harness/probe.hpp") return;
   for (const auto& definition : file.definitions) {
-    candidates.push_back({definition, file.system_includes, path.starts_with(harness_folder)});
+    candidates.push_back({definition, file.system_includes});
   }
 }
 
@@ -67,13 +52,10 @@ void mark_needs(const Code& code, std::vector<Candidate>& candidates) {
   }
 }
 
-// Helpers are set tight, and the harness goes without its comments, which leaves room for the probe.
-std::string joined(const std::vector<Candidate>& candidates, const Style& style) {
+std::string joined(const std::vector<Candidate>& candidates) {
   std::string text;
-  for (const auto& [definition, includes, from_harness, needed] : candidates) {
-    if (!needed) continue;
-    if (!from_harness && !definition.comment.empty()) text += definition.comment;
-    text += folded(definition.code, from_harness ? style.harness : style.helpers);
+  for (const auto& [definition, includes, needed] : candidates) {
+    if (needed) text += definition.comment + definition.code.text + "\n";
   }
   return text;
 }
@@ -136,18 +118,17 @@ std::string standalone_program(const ProbeId& id) {
   fill("@check_needs@\n",
        needs.text.empty() ? "" : "  for (const Need& need : std::vector<Need>" + needs.text + ") need(gpu);\n");
   fill("@open_device@\n",
-       declares("Role::opening") ? "" : "  gpu.context = cl::Context(gpu.device), gpu.queue = gpu.make_queue();\n");
+       declares("Role::opening") ? "" : "  gpu.context = cl::Context(gpu.device);\n  gpu.queue = gpu.make_queue();\n");
   fill("@blocks@\n", macros_for_blocks_of(probe.body));
   fill("@seconds@", declares("Symptom::hang") ? "15" : "180");
   fill("@exit@", declares("Role::teardown") ? "std::exit" : "std::_Exit");
-  fill("@probe@", definition.comment + "void probe(Gpu& gpu, Part part) " + probe.body.text);
+  fill("@table@", probe.table.text.empty() ? "Cases<int>()" : std::string(trim(probe.table.text)));
+  fill("@comment@", definition.comment);
+  fill("@body@", probe.body.text);
 
   mark_needs(Code::of(program), candidates);
   fill("@includes@\n", includes_of(candidates, own, program));
-  const Style& style = *std::find_if(styles.begin(), styles.end() - 1, [&](const Style& tried) {
-    return lines_in(program) + lines_in(joined(candidates, tried)) <= most_lines;
-  });
-  fill("@declarations@", joined(candidates, style));
+  fill("@declarations@", joined(candidates));
   return program + kernel_files_named_in(program);
 }
 

@@ -15,7 +15,8 @@ inline void expect_agreement(const std::string& what, Grid, const Samples& seen,
 
 Samples expect_reference(const std::string& what, Grid grid, const Samples& seen, Leeway leeway, const auto& on_host) {
   const Samples due = on_host();
-  return expect_agreement(what, grid, seen, due, leeway), due;
+  expect_agreement(what, grid, seen, due, leeway);
+  return due;
 }
 
 }  // namespace clq

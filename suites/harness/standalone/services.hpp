@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include <functional>
 #include <iostream>
 #include <map>
 #include <string>
@@ -17,7 +18,22 @@ inline std::string kernel_file(const std::string& path) { return kernel_files.at
 
 inline void note(const std::string& remark) { std::cout << "note: " << remark << std::endl; }
 
-inline void begin_case(const std::string&) {}
+// The one case that the command line names, if it does.
+inline std::string only_case;
+
+struct CaseCounts {
+  int passed = 0;
+  int failed = 0;
+  int skipped = 0;
+};
+
+inline CaseCounts case_counts;
+
+inline bool is_chosen(const std::string& id) { return only_case.empty() || id == only_case; }
+
+inline bool is_thorough() { return !only_case.empty(); }
+
+inline void run_case(const std::string& id, const std::function<void()>& body);
 
 inline void attach_picture(const std::string&, int, int, const std::vector<unsigned char>&) {}
 

@@ -13,6 +13,7 @@
 #include <csignal>
 #include <set>
 
+#include "case_results.hpp"
 #include "execution.hpp"
 #include "registry.hpp"
 
@@ -41,15 +42,24 @@ class DriverSignals {
 
 DriverSignals driver_signals;
 Job next_job;
+Reporter next_reporter = [](const CaseReport&) {};
 Outcome last_outcome;
 
 void run_current_probe() {
   next_job.probe = {Catch::getResultCapture().getCurrentTestName()};
   driver_signals.restore();
-  last_outcome = execute(next_job);
+  std::string findings;
+  last_outcome = execute(next_job, [&](const CaseReport& ended) {
+    next_reporter(ended);
+    if (is_finding(ended.result.status)) {
+      findings += ended.result.id.text + ": " + account_of(ended.result) + "\n" + ended.log;
+    }
+  });
   driver_signals.save();
   INFO(name_of(last_outcome.status) << ": " << last_outcome.detail << '\n' << last_outcome.log);
   CHECK((last_outcome.status == Status::pass || last_outcome.status == Status::skip));
+  INFO(findings);
+  CHECK(findings.empty());
 }
 
 // There can be only one session in a process, but it can run many times.
@@ -73,8 +83,9 @@ int run_session(int argc, const char* const* argv) {
 
 }  // namespace
 
-Outcome run_test_case(const Job& job) {
+Outcome run_test_case(const Job& job, const Reporter& report) {
   next_job = job;
+  next_reporter = report;
   last_outcome = {.detail = "the worker has no such probe"};
   const std::array arguments{"clquirks-worker", "--reporter", "compact", "--out", "/dev/null", job.probe.text.c_str()};
   run_session(arguments.size(), arguments.data());

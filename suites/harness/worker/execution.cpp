@@ -1,8 +1,5 @@
 #include "execution.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <chrono>
 #include <set>
 
@@ -27,13 +24,14 @@ void unless_blocked(const std::string& what, const std::function<void()>& steps)
     expect_no_error(steps);
   } catch (const Mismatch& mismatch) {
     current_job().outcome.blocked_by = Status::fail;
-    throw Blocked{what + " failed: " + mismatch.detail, mismatch.log};
+    current_job().outcome.impact = mismatch.impact;
+    throw Blocked{what + " failed: " + mismatch.detail(), mismatch.log};
   }
 }
 
 class Bench {
  public:
-  void run(const Job& job) {
+  void run(const Job& job, const Reporter& report) {
     enter_stage(Stage::setup, {});
     unless_blocked("the set-up", [&] { find_device(job); });
     if (job.task == Task::compile) {
@@ -45,41 +43,35 @@ class Bench {
     const DeclaredProbe& probe = declared_probes().at(job.probe);
     if (probe.declaration.role != Role::opening) unless_blocked("the set-up", [&] { open_device(); });
     check_needs(probe);
-    try {
-      run_probe(job, probe);
-    } catch (const Skip&) {
-      current_job().outcome.skipped_midway = true;
-      throw;
-    }
-  }
-
-  Status status_of(const Mismatch& mismatch, const Job& job) const {
-    if (job.task == Task::compile) return Status::fail;
-    const Declaration& probe = declared_probes().at(job.probe).declaration;
-    const bool is_duty = kind_on(version_, probe.kind, probe.required_from) == Kind::conformance;
-    return is_duty && mismatch.required ? Status::fail : Status::quirk;
+    const auto cases = job.cases.empty() ? probe.default_cases() : job.cases;
+    if (job.task == Task::probe || job.task == Task::control) return run_probe(job, probe, cases, report);
+    enter_stage(Stage::trigger, {});
+    run_until_mismatch(cases, part_of(probe, job.task == Task::workaround ? Part::workaround : Part::reference));
   }
 
  private:
-  void run_probe(const Job& job, const DeclaredProbe& probe) {
-    if (job.task == Task::probe || job.task == Task::control) {
-      if (!job.failed_controls.empty()) {
-        current_job().outcome.blocked_by_known_fault = true;
-        throw Blocked{"it builds on " + job.failed_controls[0].text + ", which has a finding"};
-      }
-      passed_.insert(job.passed_controls.begin(), job.passed_controls.end());
-      run_shared_controls(probe);
-      const auto start = std::chrono::steady_clock::now();
-      enter_stage(Stage::control, {});
-      unless_blocked("the control", [&] { run_part(probe, Part::control); });
-      if (job.task == Task::control) return;
-      enter_stage(Stage::trigger, trigger_pacing(probe.declaration, start));
-      expect_no_error([&] { run_part(probe, Part::trigger); });
-      passed_.insert(job.probe);
-    } else {
-      enter_stage(Stage::trigger, {});
-      expect_no_error([&] { run_part(probe, job.task == Task::workaround ? Part::workaround : Part::reference); });
+  void run_probe(const Job& job, const DeclaredProbe& probe, const std::vector<CaseId>& cases, const Reporter& report) {
+    if (!job.failed_controls.empty()) {
+      current_job().outcome.blocked_by_known_fault = true;
+      throw Blocked{"it builds on " + job.failed_controls[0].text + ", which has a finding"};
     }
+    passed_.insert(job.passed_controls.begin(), job.passed_controls.end());
+    std::chrono::steady_clock::time_point start;
+    try {
+      run_shared_controls(probe);
+      start = std::chrono::steady_clock::now();
+      enter_stage(Stage::control, {});
+      unless_blocked("the control", [&] { run_until_mismatch(cases, part_of(probe, Part::control)); });
+    } catch (const Skip& skip) {
+      // Unlike a need, this rests on how the driver behaved in this process. So it is told case by case.
+      for (const CaseId& id : cases) report({{.id = id, .status = Status::skip, .observed = skip.reason}});
+      return;
+    }
+    if (job.task == Task::control) return;
+    const Declaration& declared = probe.declaration;
+    enter_stage(Stage::trigger, trigger_pacing(declared, start));
+    run_trigger(cases, part_of(probe, Part::trigger),
+                {kind_on(version_, declared.kind, declared.required_from), declared.use}, report);
   }
 
   // The control of a probe about a hang has shown what a launch costs, so its trigger need not be waited for long.
@@ -133,19 +125,22 @@ class Bench {
       run_shared_controls(owner);
       enter_stage(Stage::shared_control, {}, id);
       const JobRecord before = current_job();
-      unless_blocked("it builds on " + id + ", which", [&] { run_part(owner, Part::trigger); });
+      unless_blocked("it builds on " + id + ", which",
+                     [&] { run_until_mismatch(owner.default_cases(), part_of(owner, Part::trigger)); });
       current_job() = before;
       passed_.insert({id});
     }
   }
 
   // Each part gets a queue of its own, and has passed only once that has drained.
-  void run_part(const DeclaredProbe& probe, Part part) const {
-    Gpu gpu = gpu_;
-    if (gpu.context()) gpu.queue = gpu.make_queue();
-    current_job().running = {probe.declaration.id};
-    probe.body(gpu, part);
-    if (gpu.queue()) gpu.queue.finish();
+  std::function<void()> part_of(const DeclaredProbe& probe, Part part) const {
+    return [this, &probe, part] {
+      Gpu gpu = gpu_;
+      if (gpu.context()) gpu.queue = gpu.make_queue();
+      current_job().running = {probe.declaration.id};
+      probe.body(gpu, part);
+      if (gpu.queue()) gpu.queue.finish();
+    };
   }
 
   Gpu gpu_;
@@ -155,26 +150,26 @@ class Bench {
 
 }  // namespace
 
-Outcome execute(const Job& job) {
+Outcome execute(const Job& job, const Reporter& report) {
   // Never destroyed: what is released at exit is for the teardown probe alone to decide.
   static Bench& bench = *new Bench;
   JobRecord& record = current_job() = {job};
   const auto end = [&](Status status, const std::string& detail, const std::string& log = "") {
-    if (!detail.empty()) record.notes.insert(record.notes.begin(), detail);
     record.outcome.status = status;
-    record.outcome.detail = fmt::format("{}", fmt::join(record.notes, "; "));
+    record.outcome.detail = detail;
     if (!log.empty()) record.outcome.log = log;
     return record.outcome;
   };
   try {
-    bench.run(job);
+    bench.run(job, report);
     return end(Status::pass, "");
   } catch (const Skip& skip) {
     return end(Status::skip, skip.reason);
   } catch (const Blocked& blocked) {
     return end(Status::blocked, blocked.detail, blocked.log);
   } catch (const Mismatch& mismatch) {
-    return end(bench.status_of(mismatch, job), mismatch.detail, mismatch.log);
+    record.outcome.impact = mismatch.impact;
+    return end(Status::fail, mismatch.detail(), mismatch.log);
   } catch (const std::exception& error) {
     return end(Status::blocked, std::string("the probe itself went wrong: ") + error.what());
   }

@@ -1,9 +1,6 @@
 // The job in hand, and what its probe has asked to have recorded.
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "protocol.hpp"
 
 namespace clq {
@@ -11,7 +8,6 @@ namespace clq {
 struct JobRecord {
   Job job;
   ProbeId running;  // The job's own probe, or one that it builds on.
-  std::vector<std::string> notes;
   Outcome outcome;
 };
 

@@ -2,7 +2,7 @@
 //   --catalogue                     sends the probes, and loads no driver
 //   --loader                        sends the ICD loader's path, and loads no driver
 //   --list WHEREABOUTS LIBRARY      sends the driver's devices
-//   --serve WHEREABOUTS             answers each job with an outcome
+//   --serve WHEREABOUTS             answers each job with its cases, and then an outcome
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -39,7 +39,7 @@ void serve() {
   for (size_t capacity = 0; getline(&line, &capacity, jobs) > 0;) {
     const auto job = Json::parse(line).get<Job>();
     const bool compiling = job.task == Task::compile;
-    send(compiling ? execute(job) : run_test_case(job));
+    send(compiling ? execute(job, send) : run_test_case(job, send));
     if (!compiling && declared_probes().at(job.probe).declaration.role == Role::teardown) return std::free(line);
   }
   _exit(0);

@@ -9,7 +9,12 @@ namespace clq {
 
 struct DeclaredProbe {
   Declaration declaration;
-  ProbeBody body = nullptr;
+  std::function<Cases<NoParam>()> declared_cases;
+  ProbeBody body;
+
+  // Those declared, or else `whole_case`.
+  Cases<NoParam> cases() const;
+  std::vector<CaseId> default_cases() const;
 };
 
 const std::map<ProbeId, DeclaredProbe>& declared_probes();

@@ -24,11 +24,9 @@ std::string kernel_file(const std::string& path) {
 }
 
 void note(const std::string& remark) {
-  auto& notes = current_job().notes;
+  auto& notes = current_job().outcome.notes;
   if (std::find(notes.begin(), notes.end(), remark) == notes.end()) notes.push_back(remark);
 }
-
-void begin_case(const std::string& name) { enter_case(name); }
 
 void attach_picture(const std::string& name, int width, int height, const std::vector<unsigned char>& rgb) {
   current_job().outcome.pictures.push_back({name, base64_png(width, height, rgb)});
@@ -51,5 +49,7 @@ std::filesystem::path scratch_folder() {
 std::filesystem::path reference_folder() { return current_job().job.reference_folder; }
 
 bool large_sizes() { return current_job().job.large; }
+
+bool is_thorough() { return current_job().job.thorough; }
 
 }  // namespace clq

@@ -1,5 +1,5 @@
 // Optimisers and back ends that make wrong code of valid source, or none.
-#include "compiler.hpp"
+#include "fault.hpp"
 
 namespace faulty {
 

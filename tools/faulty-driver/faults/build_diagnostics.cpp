@@ -3,7 +3,7 @@
 #include <mutex>
 #include <sstream>
 
-#include "compiler.hpp"
+#include "fault.hpp"
 
 namespace faulty {
 namespace {

@@ -1,5 +1,5 @@
 // Compilers that mishandle source text, options, headers and the language's macros.
-#include "compiler.hpp"
+#include "fault.hpp"
 
 namespace faulty {
 namespace {

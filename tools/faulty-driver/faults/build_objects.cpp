@@ -2,7 +2,7 @@
 #include <map>
 #include <set>
 
-#include "compiler.hpp"
+#include "fault.hpp"
 
 namespace faulty {
 

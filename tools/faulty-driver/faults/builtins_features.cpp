@@ -1,5 +1,5 @@
 // Optional built-ins that are not what the device claims.
-#include "compiler.hpp"
+#include "fault.hpp"
 
 namespace faulty {
 

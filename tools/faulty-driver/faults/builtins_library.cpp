@@ -1,5 +1,5 @@
 // Built-in functions and operators that compute the wrong thing.
-#include "compiler.hpp"
+#include "fault.hpp"
 
 namespace faulty {
 

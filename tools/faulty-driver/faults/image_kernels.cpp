@@ -1,7 +1,7 @@
 // Faults in how kernels use images and samplers.
 #include <atomic>
 
-#include "compiler.hpp"
+#include "fault.hpp"
 
 namespace faulty {
 namespace {

@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "calls.hpp"
+#include "fault.hpp"
 
 namespace faulty {
 namespace {

@@ -2,7 +2,7 @@
 #include <map>
 #include <set>
 
-#include "calls.hpp"
+#include "fault.hpp"
 
 namespace faulty {
 

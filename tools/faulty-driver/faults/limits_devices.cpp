@@ -1,5 +1,5 @@
 // Faults in finding devices, making contexts for them, and partitioning them.
-#include "calls.hpp"
+#include "fault.hpp"
 
 namespace faulty {
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <numeric>
 
-#include "compiler.hpp"
+#include "fault.hpp"
 
 namespace faulty {
 namespace {

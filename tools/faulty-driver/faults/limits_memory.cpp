@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <regex>
 
-#include "compiler.hpp"
+#include "fault.hpp"
 
 namespace faulty {
 namespace {

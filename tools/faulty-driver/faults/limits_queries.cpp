@@ -1,7 +1,7 @@
 // Faults in what a platform and its devices say of themselves.
 #include <array>
 
-#include "calls.hpp"
+#include "fault.hpp"
 
 namespace faulty {
 

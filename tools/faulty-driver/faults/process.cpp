@@ -7,8 +7,7 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "calls.hpp"
-#include "compiler.hpp"
+#include "fault.hpp"
 
 namespace faulty {
 namespace {
@@ -43,6 +42,22 @@ FAULT("hangs-and-ignores-sigterm") {
     hang();
   });
 }
+
+FAULT("empty-read-crashes") {
+  before<&Api::clEnqueueReadBuffer>([](auto, auto, auto, auto, size_t size, auto...) {
+    if (size == 0) crash();
+  });
+}
+
+FAULT("empty-write-hangs") {
+  before<&Api::clEnqueueWriteBuffer>([](auto, auto, auto, auto, size_t size, auto...) {
+    if (size == 0) hang();
+  });
+}
+
+FAULT("one-width-of-abs-is-wrong") { replace_in_source(R"((CASE\(ushort8,.*)abs\(x\))", "$1(abs(x) ^ (ushort)1)"); }
+
+FAULT("one-width-of-abs-crashes-the-compiler") { crash_on_source(R"(CASE\(ushort8,.*abs\(x\))"); }
 
 FAULT("exits-with-zero") {
   on_oversized_buffer([] { std::exit(0); });

@@ -4,7 +4,7 @@
 #include <set>
 #include <utility>
 
-#include "calls.hpp"
+#include "fault.hpp"
 
 namespace faulty {
 namespace {

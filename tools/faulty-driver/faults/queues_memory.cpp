@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <set>
 
-#include "calls.hpp"
+#include "fault.hpp"
 
 namespace faulty {
 namespace {

@@ -5,7 +5,7 @@
 #include <thread>
 #include <utility>
 
-#include "calls.hpp"
+#include "fault.hpp"
 
 namespace faulty {
 namespace {

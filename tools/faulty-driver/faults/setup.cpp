@@ -1,7 +1,7 @@
 // Faults in a device's first and last steps.
 #include <cstdlib>
 
-#include "compiler.hpp"
+#include "fault.hpp"
 
 namespace faulty {
 

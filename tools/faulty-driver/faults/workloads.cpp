@@ -3,7 +3,7 @@
 #include <chrono>
 #include <thread>
 
-#include "compiler.hpp"
+#include "fault.hpp"
 
 namespace faulty {
 

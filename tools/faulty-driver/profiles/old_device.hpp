@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "compiler.hpp"
+#include "fault.hpp"
 
 namespace faulty {
 

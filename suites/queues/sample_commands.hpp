@@ -1,0 +1,110 @@
+// One command of each kind, for the questions that are asked of them all.
+#pragma once
+
+#include "commands.hpp"
+
+namespace clq {
+
+inline Cases<cl_command_type> working_commands() {
+  return {{"kernel", CL_COMMAND_NDRANGE_KERNEL},
+          {"read", CL_COMMAND_READ_BUFFER},
+          {"write", CL_COMMAND_WRITE_BUFFER},
+          {"copy", CL_COMMAND_COPY_BUFFER},
+          {"map", CL_COMMAND_MAP_BUFFER},
+          {"unmap", CL_COMMAND_UNMAP_MEM_OBJECT},
+          {"read-rect", CL_COMMAND_READ_BUFFER_RECT},
+          {"write-rect", CL_COMMAND_WRITE_BUFFER_RECT},
+          {"copy-rect", CL_COMMAND_COPY_BUFFER_RECT},
+          {"fill", CL_COMMAND_FILL_BUFFER}};
+}
+
+inline Cases<cl_command_type> all_commands() {
+  Cases<cl_command_type> commands = working_commands();
+  commands.push_back({"marker", CL_COMMAND_MARKER});
+  commands.push_back({"barrier", CL_COMMAND_BARRIER});
+  return commands;
+}
+
+// What the commands work on. The kernel has its arguments, and has run once.
+struct Operands {
+  cl::Buffer first;
+  cl::Buffer second;
+  cl::Kernel kernel;
+
+  explicit Operands(const Gpu& gpu)
+      : first(gpu.buffer(step_input())), second(gpu.buffer(step_input())), kernel(step_kernel(gpu)) {
+    gpu.launch(kernel, step_items, cl::NullRange, first, 1U);
+    gpu.queue.finish();
+  }
+};
+
+// A command for the in-order `gpu.queue`. It leaves that idle and nothing mapped, however its case ends.
+struct SampleCommand {
+  const Gpu& gpu;
+  const Operands& operands;
+  cl_command_type type;
+  std::vector<void*> maps;
+
+  SampleCommand(const Gpu& on, const Operands& with, cl_command_type kind) : gpu(on), operands(with), type(kind) {}
+  SampleCommand(const SampleCommand&) = delete;
+  ~SampleCommand() {
+    for (void* mapped : maps) {
+      clFinish(gpu.queue());
+      clEnqueueUnmapMemObject(gpu.queue(), operands.first(), mapped, 0, nullptr, nullptr);
+    }
+    clFinish(gpu.queue());
+  }
+
+  // Gives the call's code, or skips the case if the device's version lacks the call.
+  cl_int enqueue(cl_uint count, const cl_event* list, cl_event* event) {
+    static std::array<cl_uint, step_items> host;
+    cl_command_queue queue = gpu.queue();
+    cl_mem first = operands.first(), second = operands.second();
+    const size_t size = 8, row = 8, slice = 16;
+    const Triple at{}, box{4, 2, 1};
+    cl_int code = CL_SUCCESS;
+    switch (type) {
+      case CL_COMMAND_NDRANGE_KERNEL:
+        return clEnqueueNDRangeKernel(queue, operands.kernel(), 1, nullptr, &step_items, nullptr, count, list, event);
+      case CL_COMMAND_READ_BUFFER:
+        return clEnqueueReadBuffer(queue, first, CL_FALSE, 0, size, &host, count, list, event);
+      case CL_COMMAND_WRITE_BUFFER:
+        return clEnqueueWriteBuffer(queue, first, CL_FALSE, 0, size, &host, count, list, event);
+      case CL_COMMAND_COPY_BUFFER:
+        return clEnqueueCopyBuffer(queue, first, second, 0, 0, size, count, list, event);
+      case CL_COMMAND_MAP_BUFFER: {
+        void* mapped = clEnqueueMapBuffer(queue, first, CL_FALSE, CL_MAP_READ, 0, size, count, list, event, &code);
+        if (mapped) maps.push_back(mapped);
+        return code;
+      }
+      case CL_COMMAND_UNMAP_MEM_OBJECT:
+        maps.push_back(gpu.queue.enqueueMapBuffer(operands.first, CL_TRUE, CL_MAP_READ, 0, size));
+        code = clEnqueueUnmapMemObject(queue, first, maps.back(), count, list, event);
+        if (code == CL_SUCCESS) maps.pop_back();
+        return code;
+      case CL_COMMAND_READ_BUFFER_RECT:
+        with_opencl(1, 1)(gpu);
+        return clEnqueueReadBufferRect(queue, first, CL_FALSE, at.data(), at.data(), box.data(), row, slice, row, slice,
+                                       &host, count, list, event);
+      case CL_COMMAND_WRITE_BUFFER_RECT:
+        with_opencl(1, 1)(gpu);
+        return clEnqueueWriteBufferRect(queue, first, CL_FALSE, at.data(), at.data(), box.data(), row, slice, row,
+                                        slice, &host, count, list, event);
+      case CL_COMMAND_COPY_BUFFER_RECT:
+        with_opencl(1, 1)(gpu);
+        return clEnqueueCopyBufferRect(queue, first, second, at.data(), at.data(), box.data(), row, slice, row, slice,
+                                       count, list, event);
+      case CL_COMMAND_FILL_BUFFER:
+        with_opencl(1, 2)(gpu);
+        return clEnqueueFillBuffer(queue, first, &host, sizeof host[0], 0, size, count, list, event);
+      case CL_COMMAND_MARKER:
+        with_opencl(1, 2)(gpu);
+        return clEnqueueMarkerWithWaitList(queue, count, list, event);
+      default:
+        with_opencl(1, 2)(gpu);
+        return clEnqueueBarrierWithWaitList(queue, count, list, event);
+    }
+  }
+};
+
+}  // namespace clq

@@ -1,0 +1,187 @@
+// Halves as a storage format and as a type.
+#include "probe.hpp"
+#include "rounding_modes.hpp"
+#include "sweep.hpp"
+
+namespace clq {
+
+static bool is_denormal_half(Exact value) { return std::abs(value) < half_type.least_normal(); }
+
+static Exact loaded_half(const Lane& a) { return a.type.may_flush && is_denormal_half(a.x) ? any_result : a.x; }
+
+static SweepCases half_load_cases() {
+  const auto load = [](const std::string& function, const std::string& arguments) {
+    return Formulas{
+        {.name = function, .code = function + "#" + arguments, .exact = loaded_half, .result = &float_type}};
+  };
+  SweepCases cases = sweep_cases({&stored_half_type}, sampled_widths,
+                                 load("vload_half", "(i, (global const half*)xs + (lanes == 3 ? i : 0))"));
+  add_cases(cases, sweep_cases({&stored_half_type}, sampled_vector_widths,
+                               load("vloada_half", "(i, (global const half*)xs)")));
+  return cases;
+}
+
+// The index goes through all values of the upper ten bits. The lower six are random, or zero every fourth time.
+static Exact any_half(const Draw& draw) {
+  const cl_ulong low_bits = draw.index % 4 == 0 ? 0 : draw.random % 64;
+  return cl_half_to_float(cl_half(draw.index << 6 | low_bits));
+}
+
+static void with_stored_denormals(const SweepDevice& device, SweepTrial& trial) {
+  LaneType& half = trial.type.name == "half" ? trial.type : trial.result;
+  half.may_flush = device.embedded;
+}
+
+// Clang left these out for a device without cl_khr_fp16, although they are how such a device is meant to use halves.
+PROBE({.id = "simulation.half-loads",
+       .summary = "vload_half and vloada_half turn halves into floats exactly, with or without cl_khr_fp16",
+       .spec = c_spec("the-half-data-type"),
+       .rule = "Every device can load halves as floats, and in the full profile denormal halves are kept.",
+       .uses = {"vload_half", "vload_half2", "vload_half3", "vload_half4", "vload_half8", "vload_half16",
+                "vloada_half2", "vloada_half3", "vloada_half4", "vloada_half8", "vloada_half16"},
+       .reports = {"https://github.com/KhronosGroup/OpenCL-CTS/pull/1419",
+                   "https://github.com/llvm/llvm-project/issues/55275"},
+       .builds_on = {"simulation.vector-types", "simulation.vector-load-store"},
+       .workaround = "Load the bits as ushort, and assemble the float from its fields."},
+      half_load_cases()) {
+  const auto from_fields = [](const SweepDevice&, SweepTrial& trial) {
+    trial.formula.code = "(float#)(BY_LANE#(FLOAT_FROM_HALF_BITS, x))";
+  };
+  TRIGGER { sweep(gpu, cases, {.sampler = any_half, .adjustments = {with_stored_denormals}, .needs_ieee_754 = false}); }
+  WORKAROUND {
+    sweep(gpu, cases,
+          {.sampler = any_half, .adjustments = {with_stored_denormals, from_fields}, .needs_ieee_754 = false});
+  }
+}
+
+static Formulas half_stores() {
+  std::vector<ConversionMode> modes = rounding_modes();
+  modes.push_back({"", converted<Rounding::to_even>});
+  Formulas formulas;
+  for (const ConversionMode& mode : modes) {
+    formulas.push_back({.name = "vstore_half" + mode.suffix,
+                        .code = "vstore_half#" + mode.suffix + "(x, i, (global half*)results + (lanes == 3 ? i : 0));",
+                        .exact = mode.exact,
+                        .result = &stored_half_type});
+  }
+  return formulas;
+}
+
+// Every fourth value lies halfway between two halves, or just to either side of that.
+static Exact beside_half_ties(const Draw& draw) {
+  if (draw.index % 4 != 0) return real_sample(draw);
+  const Exact significand = 1024 + draw.random % 1024;
+  const Exact tie = std::ldexp(significand + 0.5L, int(draw.index % 29) - 24);
+  const int side = int(draw.index % 3) - 1;
+  return tie * (1 + side * draw.type.ulp_at(1));
+}
+
+// The hardware has one direction at most, so the others are written by hand, overflow and denormals included.
+PROBE({.id = "simulation.half-stores",
+       .summary = "vstore_half rounds floats and doubles to halves in the direction named",
+       .spec = c_spec("vector-data-load-and-store-functions"),
+       .rule = "The value is rounded once, in the mode of the suffix or else to nearest even. Only the embedded "
+               "profile may flush it.",
+       .uses = names_of(half_stores()),
+       .builds_on = {"simulation.half-loads"}},
+      sweep_cases(real_types, {.always = {1}, .one_of = {3, 4}, .with_vector_unit = {3, 4}}, half_stores())) {
+  TRIGGER { sweep(gpu, cases, {beside_half_ties, {with_stored_denormals}}); }
+}
+
+static void expect_halves_doubled(const Gpu& gpu, const std::string& first_lines, const std::string& statement) {
+  constexpr cl_half one = 0x3c00, two = 0x4000, minus_three = 0xc200, minus_six = 0xc600;
+  const auto kernel =
+      gpu.kernel(first_lines + "\nkernel void k(global half* h) { size_t i = get_global_id(0); " + statement + " }");
+  expect_values("h", gpu.run<cl_half>(kernel, {one, minus_three}, 2), {two, minus_six});
+}
+
+// MNN met a driver that lists the extension, and still rejects this with a message that asks for it.
+PROBE({.id = "simulation.half-pointers",
+       .summary = "A pointer to half can be dereferenced on a device that lists cl_khr_fp16",
+       .spec = c_spec("cl_khr_fp16"),
+       .rule = "With the extension enabled, half is a scalar type like any other.",
+       .uses = {"half", "cl_khr_fp16"},
+       .reports = {"https://github.com/alibaba/MNN/pull/4805"},
+       .needs = {with_extension("cl_khr_fp16")},
+       .builds_on = {"simulation.vector-types"},
+       .workaround = "Use vload_half and vstore_half, and compute in float."}) {
+  TRIGGER { expect_halves_doubled(gpu, "#pragma OPENCL EXTENSION cl_khr_fp16 : enable", "h[i] += h[i];"); }
+  WORKAROUND { expect_halves_doubled(gpu, "", "vstore_half(2 * vload_half(i, h), i, h);"); }
+}
+
+static Exact normal_half(const Draw& draw) {
+  const Exact value = real_sample(draw);
+  return is_denormal_half(value) ? std::copysign(0, value) : value;
+}
+
+static void computed_as_float(const SweepDevice&, SweepTrial& trial) {
+  Formula& formula = trial.formula;
+  if (formula.code.ends_with("(x)")) formula.code = "convert_half#(" + formula.name + "(convert_float#(x)))";
+}
+
+// The extension brings a half form of every math function, and drivers list it before their library has them.
+PROBE(
+    {.id = "simulation.half-arithmetic",
+     .summary = "Operators and math functions on halves are within their bounds, on a device that lists cl_khr_fp16",
+     .spec = c_spec("table-ulp-half-math"),
+     .rule =
+         "Sums and products are correctly rounded, and these functions are within 2 ulp, or 3 in the embedded profile.",
+     .uses = {"half", "cl_khr_fp16", "floor", "sqrt", "exp", "log", "tanh"},
+     .needs = {with_extension("cl_khr_fp16")},
+     .builds_on = {"simulation.half-pointers"},
+     .workaround = "Convert to float, call the function there, and convert back."},
+    sweep_cases({&half_type}, {.always = {1, 2}},
+                {{"add", "(x) + y", [](auto& a) { return a.x + a.y; }},
+                 {"multiply", "(x) * y", [](auto& a) { return a.x * a.y; }},
+                 {"floor", "floor(x)", [](auto& a) { return std::floor(a.x); }},
+                 {"sqrt", "sqrt(x)", [](auto& a) { return std::sqrt(a.x); }, 1.5},
+                 {"exp", "exp(x)", [](auto& a) { return std::exp(a.x); }, 2},
+                 {"log", "log(x)", [](auto& a) { return std::log(a.x); }, 2},
+                 {"tanh", "tanh(x)", [](auto& a) { return std::tanh(a.x); }, 2}})) {
+  const auto claims = gpu.info<cl_device_fp_config>(CL_DEVICE_HALF_FP_CONFIG);
+  skip_unless(has_ieee_754(claims), "the device's halves lack rounding to nearest or infinities");
+  const auto as_claimed = [&](const SweepDevice& device, SweepTrial& trial) {
+    trial.result.may_flush = !(claims & CL_FP_DENORM);
+    if (device.embedded && trial.formula.ulps == 2) trial.formula.ulps = 3;
+  };
+  SweepSetup setup{
+      .sampler = normal_half, .adjustments = {as_claimed}, .options = "-DHALF_ARITHMETIC", .needs_ieee_754 = false};
+  TRIGGER { sweep(gpu, cases, setup); }
+  WORKAROUND {
+    setup.adjustments.emplace_back(computed_as_float);
+    sweep(gpu, cases, setup);
+  }
+}
+
+// NVIDIA's drivers from 520 on compute with halves and do not say so. FluidX3D knows, and defines the macro itself.
+PROBE(
+    {.id = "simulation.unlisted-half-arithmetic",
+     .kind = Kind::portability,
+     .summary = "A device that does not list cl_khr_fp16 does not have half arithmetic either",
+     .spec = c_spec("cl_khr_fp16"),
+     .rule =
+         "A driver need not list an extension of which it has only a part, so the list can hide a feature that works.",
+     .uses = {"half", "cl_khr_fp16"},
+     .reports =
+         {"https://github.com/ProjectPhysX/FluidX3D/blob/014e7eefb8a6e335a940ae3076dba86d93d991eb/src/opencl.hpp"},
+     .builds_on = {"simulation.vector-types"},
+     .workaround = "Define cl_khr_fp16 and enable it anyway, once a trial kernel has given the right result."}) {
+  skip_unless(!gpu.has_extension("cl_khr_fp16"), "the device lists cl_khr_fp16");
+  const auto compute = [&] {
+    const std::string enable =
+        "#ifndef cl_khr_fp16\n#define cl_khr_fp16\n#endif\n#pragma OPENCL EXTENSION cl_khr_fp16 : enable";
+    expect_halves_doubled(gpu, enable, "h[i] += h[i];");
+  };
+  TRIGGER {
+    bool works = true;
+    try {
+      expect_no_error(compute);
+    } catch (const Mismatch&) {
+      works = false;
+    }
+    expect_truthful(!works, "cl_khr_fp16 among the extensions, since half arithmetic works", "a list without it");
+  }
+  WORKAROUND { compute(); }
+}
+
+}  // namespace clq

@@ -1,2 +1,0 @@
-clq_apply_sanitizers()
-clq_library(check PUBLIC clq_runner)

@@ -1,0 +1,74 @@
+#include "protocol_json.hpp"
+
+namespace clq {
+
+CLQ_DEFINE_JSON(ProbeEntry) {
+  field.required("probe", value.probe);
+  field.required("role", value.role);
+  field.required("use", value.use);
+  field.required("exclusive", value.exclusive);
+  field.required("uses_reference", value.uses_reference);
+  field.required("builds_on", value.builds_on);
+  field.required("invalid_cases", value.invalid_cases);
+}
+
+CLQ_DEFINE_JSON(ListedDevice) {
+  field.required("device", value.device);
+  field.required("address", value.address);
+  field.required("real_driver", value.real_driver);
+}
+
+CLQ_DEFINE_JSON(Listing) {
+  field.required("loader", value.loader);
+  field.required("library", value.library);
+  field.required("error", value.error);
+  field.required("idle", value.idle);
+  field.required("devices", value.devices);
+}
+
+CLQ_DEFINE_JSON(Compilation) {
+  field.required("source_file", value.source_file);
+  field.required("options", value.options);
+}
+
+CLQ_DEFINE_JSON(KernelLimits) {
+  field.required("name", value.name);
+  field.required("work_group_size", value.work_group_size);
+  field.required("local_memory", value.local_memory);
+}
+
+CLQ_DEFINE_JSON(Job) {
+  field.required("task", value.task);
+  field.required("probe", value.probe);
+  field.required("compilation", value.compilation);
+  field.required("device_index", value.device_index);
+  field.required("device_name", value.device_name);
+  field.required("driver_version", value.driver_version);
+  field.required("reference_folder", value.reference_folder);
+  field.required("large", value.large);
+  field.required("thorough", value.thorough);
+  field.required("cases", value.cases);
+  field.required("failed_controls", value.failed_controls);
+  field.required("passed_controls", value.passed_controls);
+}
+
+CLQ_DEFINE_JSON(CaseReport) {
+  field.required("case", value.result);
+  field.optional("log", value.log);
+}
+
+CLQ_DEFINE_JSON(Outcome) {
+  field.required("status", value.status);
+  field.required("detail", value.detail);
+  field.required("log", value.log);
+  field.required("blocked_by_known_fault", value.blocked_by_known_fault);
+  field.required("blocked_by", value.blocked_by);
+  field.required("notes", value.notes);
+  field.required("impact", value.impact);
+  field.required("pictures", value.pictures);
+  field.required("figures", value.figures);
+  field.required("kernels", value.kernels);
+  field.required("build_seconds", value.build_seconds);
+}
+
+}  // namespace clq

@@ -1,0 +1,26 @@
+#include "calls.hpp"
+
+#include <unistd.h>
+
+#include <cstdlib>
+
+namespace hooks {
+
+void crash() {
+  static int* volatile nowhere = nullptr;
+  *nowhere = 1;
+  std::abort();
+}
+
+void hang() {
+  for (;;) pause();
+}
+
+cl_int reply(const Bytes& answer, size_t size, void* value, size_t* size_out) {
+  if (value && size < answer.size()) return CL_INVALID_VALUE;
+  if (value) answer.copy(static_cast<char*>(value), answer.size());
+  if (size_out) *size_out = answer.size();
+  return CL_SUCCESS;
+}
+
+}  // namespace hooks

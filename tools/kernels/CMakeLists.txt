@@ -1,0 +1,2 @@
+clq_apply_sanitizers()
+clq_library(kernels PUBLIC clq_runner)

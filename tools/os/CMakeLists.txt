@@ -1,0 +1,5 @@
+clq_apply_sanitizers()
+clq_library(os PUBLIC clq_core PRIVATE Threads::Threads PkgConfig::libuv)
+file(GLOB sources CONFIGURE_DEPENDS posix/*.cpp)
+target_sources(clq_os PRIVATE ${sources})
+target_compile_definitions(clq_os PRIVATE CLQUIRKS_VERSION="${PROJECT_VERSION}")

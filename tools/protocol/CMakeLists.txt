@@ -1,2 +1,0 @@
-clq_apply_sanitizers()
-clq_library(protocol PUBLIC clq_model)
