@@ -19,6 +19,7 @@ struct ProbeEntry {
   bool uses_reference = false;
   std::vector<ProbeId> builds_on;     // Directly or through others.
   std::vector<CaseId> invalid_cases;  // Those whose use is invalid.
+  std::string launch_file;            // Of a probe in the suite `kernels`.
 };
 
 // A device as its driver lists it. Its id is not yet set.
@@ -46,6 +47,17 @@ struct Compilation {
   std::string options;
 };
 
+// With a file, the job's probe is that launch, and its cases are the launch's tests.
+struct LaunchOrder {
+  std::string file;
+  std::optional<std::string> options;  // In place of the file's own.
+  std::string output_folder;           // If given, each output is left there as the file `output_name`.
+};
+
+inline std::string output_name(size_t test, unsigned argument) {
+  return std::to_string(test) + "-" + std::to_string(argument);
+}
+
 struct KernelLimits {
   std::string name;
   std::uint64_t work_group_size = 0;
@@ -56,6 +68,7 @@ struct Job {
   Task task = Task::probe;
   ProbeId probe;
   Compilation compilation;
+  LaunchOrder launch;
   size_t device_index = 0;  // Among all the devices of the one driver that is loaded.
   std::string device_name;  // With the version, confirms that the worker got the device that was meant.
   std::string driver_version;

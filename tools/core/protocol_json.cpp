@@ -10,6 +10,7 @@ CLQ_DEFINE_JSON(ProbeEntry) {
   field.required("uses_reference", value.uses_reference);
   field.required("builds_on", value.builds_on);
   field.required("invalid_cases", value.invalid_cases);
+  field.optional("launch_file", value.launch_file);
 }
 
 CLQ_DEFINE_JSON(ListedDevice) {
@@ -31,6 +32,12 @@ CLQ_DEFINE_JSON(Compilation) {
   field.required("options", value.options);
 }
 
+CLQ_DEFINE_JSON(LaunchOrder) {
+  field.required("file", value.file);
+  field.required("options", value.options);
+  field.required("output_folder", value.output_folder);
+}
+
 CLQ_DEFINE_JSON(KernelLimits) {
   field.required("name", value.name);
   field.required("work_group_size", value.work_group_size);
@@ -41,6 +48,7 @@ CLQ_DEFINE_JSON(Job) {
   field.required("task", value.task);
   field.required("probe", value.probe);
   field.required("compilation", value.compilation);
+  field.required("launch", value.launch);
   field.required("device_index", value.device_index);
   field.required("device_name", value.device_name);
   field.required("driver_version", value.driver_version);

@@ -1,2 +1,3 @@
 clq_apply_sanitizers()
-clq_library(kernels PUBLIC clq_runner)
+add_subdirectory(launch)
+clq_library(kernels PUBLIC clq_runner clq_launch)

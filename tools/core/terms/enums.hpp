@@ -11,7 +11,7 @@
 namespace clq {
 
 enum class Status { pass, quirk, fail, crash, timeout, skip, blocked };
-enum class Suite { build, images, queues, limits, simulation };
+enum class Suite { build, images, queues, limits, simulation, kernels };  // The last holds users' own launches.
 enum class Kind { conformance, portability };
 enum class WorkaroundResult { works, fails };
 
@@ -63,7 +63,7 @@ constexpr auto spellings(Shift) {
                     "not-seen", "blocked",   "lost",   "gained",          "stalled", "incidental"};
 }
 constexpr auto spellings(Status) { return std::array{"pass", "quirk", "fail", "crash", "timeout", "skip", "blocked"}; }
-constexpr auto spellings(Suite) { return std::array{"build", "images", "queues", "limits", "simulation"}; }
+constexpr auto spellings(Suite) { return std::array{"build", "images", "queues", "limits", "simulation", "kernels"}; }
 constexpr auto spellings(Kind) { return std::array{"conformance", "portability"}; }
 constexpr auto spellings(WorkaroundResult) { return std::array{"works", "fails"}; }
 constexpr auto spellings(Use) { return std::array{"valid", "spoiling", "invalid"}; }

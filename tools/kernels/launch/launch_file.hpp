@@ -1,0 +1,32 @@
+// Reads and writes piglit's program tests, with our extensions.
+#pragma once
+
+#include "launch.hpp"
+
+namespace clq {
+
+inline constexpr size_t max_launch_file_bytes = size_t{16} << 20;
+inline constexpr size_t max_launch_data_bytes = size_t{1} << 30;  // Of the arguments of one test.
+inline constexpr size_t max_launch_tests = 10000;
+
+// Reads a .program_test, or a kernel file with or without a `/*! !*/` comment. Throws InputError: "FILE:LINE: cause".
+Launch read_launch(const std::filesystem::path& file);
+
+// Likewise, from the text of that file.
+Launch parse_launch(std::string_view text, const std::filesystem::path& file);
+
+struct LaunchFile {
+  std::filesystem::path path;
+  std::string name;  // Its path below the folder that was given, less the extension.
+};
+
+// The file itself, or the .cl and .program_test files below a folder, in order of name. Throws InputError if none.
+std::vector<LaunchFile> find_launch_files(const std::filesystem::path& file_or_folder);
+
+// The source less its `/*! !*/` comment, if it has one.
+std::string without_launch_comment(std::string_view source);
+
+// One .cl file that stands alone, and reads back as this launch. A comment that `source` has is replaced.
+std::string launch_text(const Launch& launch);
+
+}  // namespace clq
