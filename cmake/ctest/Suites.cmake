@@ -7,6 +7,9 @@ if(NOT EXISTS "${clq_baselines}")
   set(clq_baselines "${clq_data}/baselines")
 endif()
 set(clq_suites build images queues limits simulation)
+if(NOT "$ENV{CLQUIRKS_KERNELS}" STREQUAL "")
+  list(APPEND clq_suites kernels)
+endif()
 # The runner has deadlines of its own, for each call.
 set(clq_no_timeout 86400)
 

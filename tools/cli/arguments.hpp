@@ -10,6 +10,7 @@ namespace clq {
 // An option that may be given again, with one value each time.
 CLI::Option* add_repeatable(CLI::App* command, const std::string& name, std::vector<std::string>& values,
                             const std::string& help);
+void add_kernels(CLI::App* command, std::vector<std::filesystem::path>& paths, const std::string& help);
 void add_drivers(CLI::App* command, std::vector<std::string>& drivers);
 
 // Each adds its commands, which leave their exit code in `result` when they are chosen.

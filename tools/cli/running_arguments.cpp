@@ -17,6 +17,13 @@ void add_drivers(CLI::App* command, std::vector<std::string>& drivers) {
       ->type_name("D");
 }
 
+void add_kernels(CLI::App* command, std::vector<std::filesystem::path>& paths, const std::string& help) {
+  const auto add = [&paths](const std::vector<std::string>& words) { paths.assign(words.begin(), words.end()); };
+  command->add_option_function<std::vector<std::string>>("--kernels", add, help)
+      ->allow_extra_args(false)
+      ->type_name("PATH");
+}
+
 namespace {
 
 void add_suites(CLI::App* command, std::vector<Suite>& suites) {
@@ -75,6 +82,7 @@ void add_run(CLI::App& app, ExitCode& result) {
   static RunOptions options;
   auto* command = app.add_subcommand("run", "Run the probes and write the matrix");
   add_suites(command, options.selection.suites);
+  add_kernels(command, options.kernels, "Run the launches in this file or folder; alone, without --suite or --probe");
   add_repeatable(command, "--probe", options.selection.patterns, "Only probes whose id matches")->type_name("GLOB");
   add_repeatable(command, "--exclude", options.selection.excluded, "Not the probes whose id matches")
       ->type_name("GLOB");

@@ -8,7 +8,10 @@
 
 namespace clq {
 
-// Reads a file or a pipe, without its UTF-8 byte-order mark. Throws InputError if it is unreadable or too large.
+// Reads a file or a pipe. Throws InputError if it is unreadable or too large.
+std::string read_bytes(const std::filesystem::path& path, std::uintmax_t max_bytes);
+
+// Likewise, without its UTF-8 byte-order mark.
 std::string read_file(const std::filesystem::path& path, std::uintmax_t max_bytes);
 
 // The files in `folder` with this extension, sorted.
@@ -28,6 +31,9 @@ struct FileContents {
 // Writes every file in full beside its place, and only then renames them: a full disk leaves all the old ones intact.
 // Makes missing folders. Throws InputError.
 void replace_files(const std::vector<FileContents>& files);
+
+// Unlike a pipe or a device, such a file is sure to end.
+bool is_plain_file(const std::filesystem::path& path);
 
 bool is_writable(const std::filesystem::path& path);
 

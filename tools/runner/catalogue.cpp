@@ -9,6 +9,7 @@
 #include "errors.hpp"
 #include "glob.hpp"
 #include "installation.hpp"
+#include "launch_probes.hpp"
 #include "process.hpp"
 #include "protocol_json.hpp"
 #include "text.hpp"
@@ -43,6 +44,8 @@ bool matches_any(const Patterns& patterns, const std::string& id) {
   return std::any_of(patterns.begin(), patterns.end(), [&](const auto& pattern) { return matches_glob(pattern, id); });
 }
 
+bool is_launch(const ProbeEntry& entry) { return entry.probe.suite == Suite::kernels; }
+
 std::vector<CaseId> matching_cases(const Probe& probe, const Patterns& patterns) {
   std::vector<CaseId> cases = probe.cases;
   std::erase_if(cases, [&](const CaseId& id) { return !matches_any(patterns, id.text); });
@@ -75,6 +78,10 @@ std::vector<ProbeEntry> wanted_probes(const std::vector<ProbeEntry>& catalogue, 
   std::erase_if(wanted, [&](const ProbeEntry& entry) {
     return !suites.empty() && std::count(suites.begin(), suites.end(), entry.probe.suite) == 0;
   });
+  if (std::count(suites.begin(), suites.end(), Suite::kernels) > 0 &&
+      std::none_of(wanted.begin(), wanted.end(), is_launch)) {
+    throw InputError("the suite kernels holds your own launches: name them with --kernels");
+  }
   narrow(selection.patterns, by_id, suites.empty() ? "probe" : "probe of the chosen suites");
   expect_each_to_match(selection.excluded, catalogue, by_id, "probe");
   std::erase_if(wanted, [&](const ProbeEntry& entry) { return by_id(entry, selection.excluded); });
@@ -101,9 +108,26 @@ Json ask_worker(const std::string& question) {
 
 }  // namespace
 
-std::vector<ProbeEntry> read_catalogue() { return ask_worker("--catalogue"); }
+std::vector<ProbeEntry> read_catalogue(const std::vector<std::filesystem::path>& kernels) {
+  std::vector<ProbeEntry> entries = launch_probes(kernels);
+  for (const Json& entry : ask_worker("--catalogue")) entries.push_back(entry);
+  std::sort(entries.begin(), entries.end(), [](const auto& a, const auto& b) { return a.probe.id < b.probe.id; });
+  return entries;
+}
 
 std::filesystem::path loader_file() { return ask_worker("--loader").get<std::string>(); }
+
+Selection with_launches(Selection selection, const std::vector<ProbeEntry>& catalogue) {
+  if (std::none_of(catalogue.begin(), catalogue.end(), is_launch)) return selection;
+  Patterns& patterns = selection.patterns;
+  if (patterns.empty() || !selection.suites.empty()) selection.suites.push_back(Suite::kernels);
+  const auto is_chosen = [&](const ProbeEntry& entry) {
+    return is_launch(entry) && matches_any(patterns, entry.probe.id.text);
+  };
+  if (!patterns.empty() && std::none_of(catalogue.begin(), catalogue.end(), is_chosen))
+    patterns.emplace_back("kernels.*");
+  return selection;
+}
 
 std::vector<ChosenProbe> select(const std::vector<ProbeEntry>& catalogue, const Selection& selection) {
   std::set<ProbeId> in_shard;

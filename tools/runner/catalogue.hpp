@@ -9,8 +9,8 @@
 
 namespace clq {
 
-// Every probe and measurement, sorted by id. Loads no driver.
-std::vector<ProbeEntry> read_catalogue();
+// Every probe and measurement, sorted by id, with the launches in these files and folders. Loads no driver.
+std::vector<ProbeEntry> read_catalogue(const std::vector<std::filesystem::path>& kernels = {});
 
 // The ICD loader that a worker gets, as any application started from here would.
 std::filesystem::path loader_file();
@@ -28,6 +28,9 @@ struct Selection {
   bool thorough = false;
   Shard shard;
 };
+
+// Launches that were named are run: beside the suites and probes that are chosen, unless a pattern chooses among them.
+Selection with_launches(Selection selection, const std::vector<ProbeEntry>& catalogue);
 
 struct ChosenProbe : ProbeEntry {
   std::vector<CaseId> asked;  // None stands for its default cases.

@@ -93,6 +93,7 @@ std::optional<std::string> Column::obstacle() const {
 Job Column::job_for(const ChosenProbe& entry, Task task) const {
   Job job = target_.job(task, entry.probe.id);
   if (entry.uses_reference) job.reference_folder = std::shared_future(reference_).get().folder;
+  job.launch.file = entry.launch_file;
   job.large = method_.large;
   job.thorough = entry.thorough;
   job.cases = asked_cases({.asked = entry.asked}, entry.probe);
@@ -224,8 +225,11 @@ void Column::follow_up(const ChosenProbe& entry, Result& finding, SharedWorker& 
   }
   if (target_.device.emulated) {
     const Job own = job_for(entry, Task::probe);
-    const Job job{
-        .probe = own.probe, .reference_folder = own.reference_folder, .thorough = own.thorough, .cases = own.cases};
+    const Job job{.probe = own.probe,
+                  .launch = own.launch,
+                  .reference_folder = own.reference_folder,
+                  .thorough = own.thorough,
+                  .cases = own.cases};
     const Attempt real = run_alone(entry, job, {.library = target_.real_driver});
     finding.inherited = std::all_of(finding.cases.begin(), finding.cases.end(), [&](const CaseResult& emulated) {
       const CaseResult* underneath = find_case(real.cases, emulated.id);

@@ -86,6 +86,9 @@ std::string test_name_of(const Device& device) {
   return slug(fmt::format("{} {} {}", device.emulated ? "emulated" : "", identity.family.text, model));
 }
 
+// The id of a launch has the slashes of its path.
+std::string file_name_of(const ProbeId& probe) { return replace_all(probe.text, "/", "%"); }
+
 template <class Record>
 Record read_record(const fs::path& file) {
   return Json::parse(read_file(file, max_matrix_bytes));
@@ -108,6 +111,7 @@ RunOptions options_from_environment(const fs::path& usual_baselines) {
   for (const auto& driver : list_variable("CLQUIRKS_DRIVER")) {
     options.drivers.push_back(fs::exists(from_callers_folder(driver)) ? from_callers_folder(driver).string() : driver);
   }
+  for (const auto& path : list_variable("CLQUIRKS_KERNELS")) options.kernels.push_back(from_callers_folder(path));
   const std::string baselines = variable("CLQUIRKS_BASELINE"), out = variable("CLQUIRKS_OUT");
   if (baselines.empty()) {
     if (fs::exists(usual_baselines)) options.baseline = fs::canonical(usual_baselines);
@@ -147,10 +151,12 @@ void SessionFiles::remove_other_sessions() const {
 
 void SessionFiles::choose(const ProbeId& probe) const {
   make_folder(folder_ / "chosen");
-  if (!std::ofstream(folder_ / "chosen" / slug(probe.text))) throw InputError("cannot write in " + folder_.string());
+  if (!std::ofstream(folder_ / "chosen" / file_name_of(probe))) throw InputError("cannot write in " + folder_.string());
 }
 
-bool SessionFiles::is_chosen(const ProbeId& probe) const { return fs::exists(folder_ / "chosen" / slug(probe.text)); }
+bool SessionFiles::is_chosen(const ProbeId& probe) const {
+  return fs::exists(folder_ / "chosen" / file_name_of(probe));
+}
 
 void SessionFiles::write(const Session& session) const {
   replace_files({{folder_ / "session.json", json_text(session)}});
@@ -174,7 +180,7 @@ std::optional<CellVerdict> SessionFiles::take_verdict(const CellName& cell) cons
 }
 
 fs::path SessionFiles::file_of(const CellName& cell) const {
-  return folder_ / fmt::format("{}@{}.json", slug(cell.probe.text), slug(cell.device));
+  return folder_ / fmt::format("{}@{}.json", file_name_of(cell.probe), slug(cell.device));
 }
 
 }  // namespace clq

@@ -6,6 +6,7 @@
 
 #include "files.hpp"
 #include "folder_lock.hpp"
+#include "launch_probes.hpp"
 #include "matrix_file.hpp"
 #include "outputs.hpp"
 #include "requirements.hpp"
@@ -119,7 +120,7 @@ Plan begin_sweep(const RunOptions& options, const CellName& cell, const std::vec
 
 void run_sweep(const RunOptions& options, const CellName& cell) {
   const FolderLock in_use(options.out, FolderLock::Mode::shared);
-  const auto catalogue = read_catalogue();
+  const auto catalogue = read_catalogue(options.kernels);
   const Plan plan = begin_sweep(options, cell, catalogue);
   const Scratch scratch;
   const Harvest harvest = sweep(plan, {scratch}, [](const Result&) {});
@@ -149,8 +150,10 @@ std::string unjudged_findings(const Survey& survey, const std::vector<ProbeEntry
 
 ExitCode discover() {
   std::map<std::string, bool> is_cpu_by_name;
+  std::vector<ProbeEntry> catalogue;
   try {
     const RunOptions options = options_from_environment();
+    catalogue = read_catalogue(options.kernels);
     const Scratch scratch;
     const Inventory inventory = chosen_devices(options, {scratch});
     for (const auto& [name, target] : named_for_tests(inventory.targets)) is_cpu_by_name[name] = is_cpu(target.device);
@@ -163,7 +166,8 @@ ExitCode discover() {
   }
   if (is_cpu_by_name.empty()) is_cpu_by_name.emplace("no-device", false);
   for (const auto& [name, on_cpu] : is_cpu_by_name) fmt::print("device {} {}\n", name, on_cpu ? "cpu" : "other");
-  for (const auto& entry : read_catalogue()) {
+  if (catalogue.empty()) catalogue = read_catalogue();
+  for (const auto& entry : catalogue) {
     if (entry.role != Role::measurement) fmt::print("probe {}\n", entry.probe.id.text);
   }
   return ExitCode::done;
@@ -182,6 +186,7 @@ ExitCode begin(const std::filesystem::path& usual_baselines) {
   const FolderLock lock(options.out, FolderLock::Mode::exclusive);
   files.remove_other_sessions();
   set_outputs_aside(options.out);
+  launch_probes(options.kernels);  // A bad file stops the run here.
   Survey survey(options);
   const Scratch scratch;
   const Inventory inventory = chosen_devices(options, {scratch});
@@ -214,8 +219,9 @@ ExitCode judge_cell(const CellName& cell) {
 }
 
 ExitCode finish() {
-  const auto catalogue = read_catalogue();
-  Ledger ledger(options_from_environment());
+  const RunOptions options = options_from_environment();
+  const auto catalogue = read_catalogue(options.kernels);
+  Ledger ledger(options);
   Run& run = ledger.survey.run();
   run.complete = ledger.session.unfinished_sweeps == 0;
   ledger.save(catalogue);

@@ -13,6 +13,7 @@ namespace clq {
 
 struct RunOptions {
   Selection selection;
+  std::vector<std::filesystem::path> kernels;
   std::vector<std::string> drivers;
   std::vector<std::string> devices;
   std::vector<std::string> required;

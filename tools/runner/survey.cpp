@@ -86,7 +86,8 @@ std::vector<Probe> described_probes(const std::vector<ProbeEntry>& entries) {
   std::vector<Probe> probes;
   for (const auto& entry : entries) {
     if (entry.role == Role::measurement) continue;
-    probes.emplace_back(entry.probe).workaround_code = probe_text(entry.probe.id).workaround;
+    probes.push_back(entry.probe);
+    if (entry.probe.workaround) probes.back().workaround_code = probe_text(entry.probe.id).workaround;
   }
   return probes;
 }
@@ -277,6 +278,9 @@ std::string Survey::rerun_command(const Result& result, const std::optional<Case
     command += fmt::format(" {} {}", flag, shell_quote(value));
   };
   for (const auto& driver : options.drivers) add("--driver", driver);
+  if (probe_of(result).suite == Suite::kernels) {
+    for (const auto& path : options.kernels) add("--kernels", path);
+  }
   add("--device", result.device.text);
   add("--probe", result.probe.text);
   if (only && only != whole_case) add("--case", only->text);

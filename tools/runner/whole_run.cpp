@@ -39,10 +39,11 @@ void disown_outputs(const std::filesystem::path& out) {
   remove_all(out / ctest_folder_name);
 }
 
-ExitCode run_command(const RunOptions& options) {
+ExitCode run_command(RunOptions options) {
   const auto start = Clock::now();
   disown_outputs(options.out);
-  const auto catalogue = read_catalogue();
+  const auto catalogue = read_catalogue(options.kernels);
+  options.selection = with_launches(options.selection, catalogue);
   Plan plan{.probes = select(catalogue, options.selection), .method = options.method, .jobs = options.jobs};
   Survey survey(options);
 

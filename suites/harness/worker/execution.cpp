@@ -5,6 +5,7 @@
 
 #include "compilation.hpp"
 #include "job_record.hpp"
+#include "launching.hpp"
 #include "listing.hpp"
 #include "model_json.hpp"
 #include "registry.hpp"
@@ -40,7 +41,8 @@ class Bench {
       return compile(gpu_, job.compilation, current_job().outcome);
     }
 
-    const DeclaredProbe& probe = declared_probes().at(job.probe);
+    const DeclaredProbe probe =
+        job.launch.file.empty() ? declared_probes().at(job.probe) : launch_probe(job.probe, job.launch);
     if (probe.declaration.role != Role::opening) unless_blocked("the set-up", [&] { open_device(); });
     check_needs(probe);
     const auto cases = job.cases.empty() ? probe.default_cases() : job.cases;

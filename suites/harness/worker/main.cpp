@@ -38,9 +38,9 @@ void serve() {
   char* line = nullptr;
   for (size_t capacity = 0; getline(&line, &capacity, jobs) > 0;) {
     const auto job = Json::parse(line).get<Job>();
-    const bool compiling = job.task == Task::compile;
-    send(compiling ? execute(job, send) : run_test_case(job, send));
-    if (!compiling && declared_probes().at(job.probe).declaration.role == Role::teardown) return std::free(line);
+    const bool is_users = job.task == Task::compile || !job.launch.file.empty();
+    send(is_users ? execute(job, send) : run_test_case(job, send));
+    if (!is_users && declared_probes().at(job.probe).declaration.role == Role::teardown) return std::free(line);
   }
   _exit(0);
 }

@@ -74,13 +74,18 @@ struct LaunchTest {
   bool operator==(const LaunchTest&) const = default;
 };
 
+// Null if none has that index.
+const LaunchArgument* find_argument(const std::vector<LaunchArgument>& arguments, unsigned index);
+
+// The kernel's arguments in order: the inputs, and the outputs that are no input.
+std::vector<const LaunchArgument*> arguments_of(const LaunchTest& test);
+
 // A device that does not meet these skips the launch.
 struct LaunchNeeds {
   std::optional<Version> least_language, most_language;  // Of OpenCL C.
-  std::optional<Version> least_api, most_api;
-  std::string platform_pattern, device_pattern;  // POSIX extended expressions.
+  std::string platform_pattern, device_pattern;          // POSIX extended expressions.
   std::vector<std::string> platform_extensions, device_extensions;
-  std::uint64_t local_memory = 0;
+  bool images = false;
   bool operator==(const LaunchNeeds&) const = default;
 };
 
@@ -100,6 +105,7 @@ struct Launch {
   LaunchNeeds needs;
   // As it is compiled. For a .cl file that is the whole file, so that the compiler's line numbers are the file's.
   std::string source;
+  std::filesystem::path source_file;  // Where a .program_test names one.
   std::string options;
   std::filesystem::path folder;  // Of its file: searched for includes, after the folders in the options.
   bool expects_build_failure = false;

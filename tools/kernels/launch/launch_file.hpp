@@ -6,8 +6,14 @@
 namespace clq {
 
 inline constexpr size_t max_launch_file_bytes = size_t{16} << 20;
-inline constexpr size_t max_launch_data_bytes = size_t{1} << 30;  // Of the arguments of one test.
+inline constexpr size_t max_launch_data_bytes = size_t{1}
+                                                << 30;  // Of one test's arguments, and of a file's listed numbers.
 inline constexpr size_t max_launch_tests = 10000;
+
+inline constexpr std::string_view program_test_extension = ".program_test";
+
+// Opens a line of the header. To piglit it is a remark, so that a file with a header still runs there.
+inline constexpr std::string_view header_mark = "#:";
 
 // Reads a .program_test, or a kernel file with or without a `/*! !*/` comment. Throws InputError: "FILE:LINE: cause".
 Launch read_launch(const std::filesystem::path& file);
@@ -21,7 +27,11 @@ struct LaunchFile {
 };
 
 // The file itself, or the .cl and .program_test files below a folder, in order of name. Throws InputError if none.
+// Hidden files are left out, and so is a kernel with no tests that a .program_test names as its source.
 std::vector<LaunchFile> find_launch_files(const std::filesystem::path& file_or_folder);
+
+// A name as it stands in an id: safe in a glob, a command and the name of a test.
+std::string id_text(std::string_view name);
 
 // The source less its `/*! !*/` comment, if it has one.
 std::string without_launch_comment(std::string_view source);

@@ -28,6 +28,8 @@ struct ValueType {
   // A vector of three takes the room of four.
   size_t stored_lanes() const { return lanes == 3 ? 4 : lanes; }
   size_t size() const { return stored_lanes() * size_of(scalar); }
+  // Where a buffer stores its nth number.
+  size_t place_of(size_t n) const { return n / lanes * stored_lanes() + n % lanes; }
   std::string name() const;  // "float4".
   bool operator==(const ValueType&) const = default;
 };
@@ -37,6 +39,8 @@ std::optional<ValueType> parse_value_type(std::string_view name);
 // The bits of the number at this place, counted in stored lanes.
 std::uint64_t bits_at(const Bytes& bytes, Scalar scalar, size_t place);
 void set_bits_at(Bytes& bytes, Scalar scalar, size_t place, std::uint64_t bits);
+
+std::int64_t signed_of(Scalar scalar, std::uint64_t bits);
 
 // Exact for a floating-point type.
 double real_of(Scalar scalar, std::uint64_t bits);

@@ -41,7 +41,7 @@ void write_draft(const FileContents& file) {
 
 }  // namespace
 
-std::string read_file(const fs::path& path, std::uintmax_t max_bytes) {
+std::string read_bytes(const fs::path& path, std::uintmax_t max_bytes) {
   const auto too_large = [&] {
     return InputError(fmt::format("{} is larger than the limit of {} bytes", path.string(), max_bytes));
   };
@@ -56,6 +56,11 @@ std::string read_file(const fs::path& path, std::uintmax_t max_bytes) {
     if (contents.size() > max_bytes) throw too_large();
   }
   if (std::ferror(file.get())) throw failure("read", path);
+  return contents;
+}
+
+std::string read_file(const fs::path& path, std::uintmax_t max_bytes) {
+  std::string contents = read_bytes(path, max_bytes);
   if (contents.starts_with("\xEF\xBB\xBF")) contents.erase(0, 3);
   return contents;
 }
@@ -97,6 +102,11 @@ void replace_files(const std::vector<FileContents>& files) {
     for (const auto& file : files) std::remove(draft_of(file.path).c_str());
     throw;
   }
+}
+
+bool is_plain_file(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
 }
 
 bool is_writable(const std::filesystem::path& path) { return access(path.c_str(), W_OK) == 0; }

@@ -1,0 +1,144 @@
+#include "launching.hpp"
+
+#include <cmath>
+#include <fstream>
+
+#include "glob.hpp"
+#include "launch_file.hpp"
+#include "launch_judge.hpp"
+#include "launch_test.hpp"
+#include "tracing.hpp"
+
+namespace clq {
+namespace {
+
+// A device of OpenCL 3.0 answers 1.2 here unless it has all of 2.0, and has 3.0 besides.
+Version usual_language(const Gpu& gpu) {
+  return gpu.version() == Version{1, 0} ? Version{1, 0}
+                                        : parse_version(gpu.info<std::string>(CL_DEVICE_OPENCL_C_VERSION));
+}
+
+void skip_unless_met(const Gpu& gpu, const LaunchNeeds& needs) {
+  if (const auto least = needs.least_language) {
+    const Version newest = *least >= Version{3, 0} ? gpu.version() : usual_language(gpu);
+    skip_unless(newest >= *least, "the device does not claim OpenCL C " + least->text());
+  }
+  const cl::Platform platform(gpu.info<cl_platform_id>(CL_DEVICE_PLATFORM));
+  const auto skip_unless_named = [](const std::string& pattern, const std::string& name) {
+    skip_unless(matches_pattern(pattern, name).value_or(false), "the launch is only for " + pattern);
+  };
+  if (!needs.platform_pattern.empty()) skip_unless_named(needs.platform_pattern, platform.getInfo<CL_PLATFORM_NAME>());
+  if (!needs.device_pattern.empty()) skip_unless_named(needs.device_pattern, gpu.info<std::string>(CL_DEVICE_NAME));
+  for (const std::string& name : needs.platform_extensions) {
+    const std::string listed = " " + platform.getInfo<CL_PLATFORM_EXTENSIONS>() + " ";
+    skip_unless(listed.find(" " + name + " ") != std::string::npos, "the platform does not list " + name);
+  }
+  for (const std::string& name : needs.device_extensions) with_extension(name)(gpu);
+  if (needs.images) with_images(gpu);
+}
+
+// Only where the file's bounds rule out what an application gets without the option, which is 1.x.
+std::string language_option(const Gpu& gpu, const LaunchNeeds& needs) {
+  if (needs.least_language >= Version{2, 0}) return " -cl-std=CL" + needs.least_language->text();
+  const bool is_capped = needs.most_language >= Version{1, 1} && needs.most_language < Version{2, 0};
+  return is_capped ? " -cl-std=CL" + std::min(*needs.most_language, usual_language(gpu)).text() : "";
+}
+
+Build build_launch(const Gpu& gpu, const Launch& launch) {
+  std::string options = launch.options;
+  if (options.find("-cl-std") == std::string::npos && gpu.version() > Version{1, 0}) {
+    options += language_option(gpu, launch.needs);
+  }
+  if (launch.source.find("include") != std::string::npos) {
+    // Drivers disagree on how to quote a path, so they get a link whose name needs no quotes.
+    const std::filesystem::path link = scratch_folder() / "includes";
+    create_directory_symlink(launch.folder, link);
+    options += " -I " + link.string();
+  }
+  return gpu.try_build(launch.source, options);
+}
+
+void expect_built_as_told(const Launch& launch, const Build& built) {
+  if (launch.expects_build_failure) {
+    expect_truthful(built.code != CL_SUCCESS, "an error from clBuildProgram", "CL_SUCCESS", built.log);
+  } else {
+    expect_accepted(built.code == CL_SUCCESS, "CL_SUCCESS from clBuildProgram", error_name(built.code), built.log);
+  }
+}
+
+// A device that does not claim denormal floats may give zero for one.
+void excuse_flushed_floats(const Gpu& gpu, const Bytes& expected, Bytes& observed) {
+  if ((gpu.info<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM) != 0) return;
+  for (size_t i = 0; i < expected.size() / sizeof(float); ++i) {
+    const std::uint64_t wanted = bits_at(expected, Scalar::f32, i);
+    const bool is_denormal = std::fabs(real_of(Scalar::f32, wanted)) < std::numeric_limits<float>::min();
+    if (is_denormal && real_of(Scalar::f32, bits_at(observed, Scalar::f32, i)) == 0) {
+      set_bits_at(observed, Scalar::f32, i, wanted);
+    }
+  }
+}
+
+void judge_outputs(const Gpu& gpu, const LaunchTest& test, std::vector<Bytes> outputs) {
+  bool has_judged = test.outputs.empty();
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    const LaunchArgument& output = test.outputs[i];
+    if (output.filling == Filling::none) continue;
+    const Bytes expected = contents_of(output);
+    const auto wrong_in = [&] {
+      return first_discrepancy(output, expected, outputs[i], output.tolerance.value_or(Tolerance{}));
+    };
+    if (output.type.scalar == Scalar::f32 && wrong_in()) excuse_flushed_floats(gpu, expected, outputs[i]);
+    const auto wrong = wrong_in();
+    if (wrong && !test.expects_failure) expect(false, wrong->expected, wrong->observed);
+    expect(wrong || !test.expects_failure, text("argument ", output.index, " to differ from the values given"),
+           "those values");
+    has_judged = true;
+  }
+  skip_unless(has_judged, "it ran, and has no expected values: `clquirks check` compares the devices");
+}
+
+void leave_output(const std::filesystem::path& file, const Bytes& contents) {
+  std::ofstream out(file, std::ios::binary);
+  out.write(reinterpret_cast<const char*>(contents.data()), static_cast<std::streamsize>(contents.size()));
+  if (!out.flush()) throw SuiteError("cannot write " + file.string());
+}
+
+void run_launch(const Gpu& gpu, const Launch& launch, const std::filesystem::path& output_folder) {
+  if (launch.tests.empty()) return expect_built_as_told(launch, build_launch(gpu, launch));
+  // It is built within the first case, so that a refusal costs one build and not a search among the cases.
+  std::optional<Build> built;
+  for (size_t i = 0; i < launch.tests.size(); ++i) {
+    const LaunchTest& test = launch.tests[i];
+    run_case(test.id.text, [&] {
+      if (!built) built = build_launch(gpu, launch);
+      expect_built_as_told(launch, *built);
+      std::vector<Bytes> outputs = outputs_of_test(gpu, built->program, test);
+      for (size_t k = 0; k < outputs.size() && !output_folder.empty(); ++k) {
+        leave_output(output_folder / output_name(i, test.outputs[k].index), outputs[k]);
+      }
+      judge_outputs(gpu, test, std::move(outputs));
+    });
+  }
+}
+
+}  // namespace
+
+DeclaredProbe launch_probe(const ProbeId& id, const LaunchOrder& order) {
+  const auto launch = std::make_shared<Launch>(read_launch(order.file));
+  if (order.options) launch->options = *order.options;
+  const Declaration declaration{.id = id.text,
+                                .kind = launch->header.kind,
+                                .needs = {[launch](const Gpu& gpu) { skip_unless_met(gpu, launch->needs); }},
+                                .exclusive = true};  // Nothing is known of how long its calls take.
+  const auto cases = [launch] {
+    Cases<NoParam> all;
+    for (const LaunchTest& test : launch->tests) all.push_back({test.id.text});
+    return all;
+  };
+  const auto body = [launch, order](Gpu& gpu, Part part) {
+    TRIGGER { run_launch(gpu, *launch, order.output_folder); }
+  };
+  return {declaration, cases, body};
+}
+
+}  // namespace clq
