@@ -1,4 +1,3 @@
-# Headers only: an exported probe takes its host oracle along as text.
 add_library(clq_reference INTERFACE)
 target_include_directories(clq_reference INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 set_property(GLOBAL APPEND PROPERTY CLQUIRKS_LIBRARIES clq_reference)

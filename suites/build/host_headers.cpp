@@ -9,7 +9,7 @@ namespace {
 enum class Headers { alone, with_compatibility_header };
 
 // A version's constants after the preprocessor: one that the headers define has become its value, and one that they
-// lack is still its name. The directives stand inside the function so that they go with it into repro.cpp.
+// lack is still its name.
 std::string expanded_constants(Version version, Headers headers) {
   // clang-format off
 #define CLQ_SINCE_1_0 CL_SUCCESS CL_INVALID_BUFFER_SIZE CL_DEVICE_MAX_WORK_GROUP_SIZE CL_MEM_READ_WRITE CL_RGBA
@@ -86,9 +86,7 @@ std::string expanded_constants(Version version, Headers headers) {
 #define CLQ_ROWS CLQ_ROW(1, 0), CLQ_ROW(1, 1), CLQ_ROW(1, 2), CLQ_ROW(2, 0), CLQ_ROW(2, 1), CLQ_ROW(2, 2), CLQ_ROW(3, 0)
   // clang-format on
   const std::map<Version, const char*> alone{CLQ_ROWS};
-#if __has_include("compat/clquirks_cl_compat.h")
 #include "compat/clquirks_cl_compat.h"
-#endif
   const std::map<Version, const char*> supplied{CLQ_ROWS};
   return (headers == Headers::alone ? alone : supplied).at(version);
 }

@@ -10,3 +10,9 @@ add_library(clq_harness INTERFACE)
 target_include_directories(clq_harness INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(clq_harness SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(clq_harness INTERFACE clq_terms OpenCL::OpenCL Threads::Threads)
+
+# `report` prints this file as text. Here it gets the warnings, and a compile command for the linter.
+if(CLQUIRKS_TESTS)
+  add_library(repro-main OBJECT repro_main.cpp)
+  target_link_libraries(repro-main PRIVATE clq_harness)
+endif()

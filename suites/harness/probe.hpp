@@ -13,6 +13,11 @@
 
 namespace clq {
 
+struct SourcePlace {
+  const char* file = "";
+  int line = 0;
+};
+
 struct Declaration {
   std::string id;  // The suite, a dot, and what is asked.
   Kind kind = Kind::conformance;
@@ -31,6 +36,7 @@ struct Declaration {
   bool exclusive = false;       // Times or fills the device, so nothing else runs on it meanwhile.
   bool uses_reference = false;  // Has a REFERENCE block, which PoCL runs first in a process of its own.
   Role role = Role::ordinary;
+  SourcePlace place;  // PROBE fills it in.
 };
 
 using ProbeBody = std::function<void(Gpu& gpu, Part part)>;
@@ -46,7 +52,8 @@ struct Described {
 };
 
 template <class Param = NoParam>
-Described<Param> describe(Declaration declaration, Cases<Param> table = {}) {
+Described<Param> describe(SourcePlace place, Declaration declaration, Cases<Param> table = {}) {
+  declaration.place = place;
   return {std::move(declaration), std::move(table)};
 }
 
@@ -76,7 +83,7 @@ inline std::string c_spec(const std::string& anchor) {
 #define CLQ_PROBE(number, ...)                                                                                    \
   namespace {                                                                                                     \
   struct CLQ_PASTE(Probe, number);                                                                                \
-  const auto CLQ_PASTE(described_, number) = describe(__VA_ARGS__);                                               \
+  const auto CLQ_PASTE(described_, number) = describe({__FILE__, __LINE__}, __VA_ARGS__);                         \
   using CLQ_PASTE(CasesOf,                                                                                        \
                   number) = ProbeCases<CLQ_PASTE(Probe, number), decltype(CLQ_PASTE(described_, number))::Param>; \
   }                                                                                                               \

@@ -1,5 +1,4 @@
-// What a probe may ask of the program that runs it. The worker is one such program; standalone/services.hpp is
-// the other's side.
+// What a probe may ask of the program that runs it: the worker, or repro_main.cpp.
 #pragma once
 
 #include <filesystem>
@@ -35,7 +34,7 @@ void record_figure(const std::string& name, const std::string& unit, std::vector
 // A new, empty folder, which is removed after the run.
 std::filesystem::path scratch_folder();
 
-// Where REFERENCE blocks leave their results for the other parts. Empty when there is no PoCL to run them.
+// Where the probe's REFERENCE block leaves results for its other parts. Empty when there is no PoCL to run it.
 std::filesystem::path reference_folder();
 
 // Whether the run was given --large.
@@ -43,20 +42,5 @@ bool large_sizes();
 
 // Whether this is the reference driver's process, running a REFERENCE block.
 bool making_reference();
-
-// What the reference driver stored under this name, or else what `on_host` computes. The cell says which.
-std::vector<double> reference_result(const std::string& name, const std::function<std::vector<double>()>& on_host);
-
-// In the reference driver's process, stores a result that has been checked against the host's.
-void offer_reference(const std::string& name, const std::vector<double>& result);
-
-// Attaches pictures of two planes of values, and of where they are more than `distance` apart.
-void attach_mismatch(int width, int height, int channels, const double* expected, const double* observed,
-                     double distance);
-
-struct Gpu;
-
-// Whether the device's measured rate is too low for the workloads' full sizes. The cell then gives the rate.
-bool slow_device(const Gpu& gpu);
 
 }  // namespace clq

@@ -1,10 +1,23 @@
 // What all workloads do: choose a launch, and hold a result against the reference.
 #pragma once
 
-#include "agreement.hpp"
+#include "grid.hpp"
 #include "probe.hpp"
 
 namespace clq {
+
+// Names the first cell that differs, and attaches pictures of its plane. `leeway` is how far a conforming driver may be
+// from the host.
+void expect_agreement(const std::string& what, const Grid& grid, const Samples& observed, const Samples& expected,
+                      Leeway leeway);
+
+// Holds `observed` against the reference driver's result for the same probe, `what` and size, or else against the
+// host's, and returns the one that it used. In a REFERENCE block, stores `observed` once the host has confirmed it.
+Samples expect_reference(const std::string& what, const Grid& grid, const Samples& observed, Leeway leeway,
+                         const std::function<Samples()>& on_host);
+
+// Whether the device's measured rate is too low for the workloads' full sizes. The cell then gives the rate.
+bool slow_device(const Gpu& gpu);
 
 inline bool owes_exact_floats(const Gpu& gpu) {
   const auto claims = gpu.info<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG);

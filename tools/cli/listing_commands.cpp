@@ -10,6 +10,7 @@
 #include "model_json.hpp"
 #include "phrases.hpp"
 #include "probe_source.hpp"
+#include "source_program.hpp"
 #include "survey.hpp"
 #include "terminal.hpp"
 #include "text.hpp"
@@ -115,11 +116,11 @@ ExitCode explain_command(const ProbeId& id, bool as_program) {
   const auto catalogue = read_catalogue();
   const ProbeEntry& entry = entry_named(catalogue, id);
   if (as_program) {
-    fmt::print("{}", standalone_program(id));
+    fmt::print("{}", source_program(entry, whole_case));
     return ExitCode::done;
   }
   const Probe& probe = entry.probe;
-  const ProbeText& text = probe_text(id);
+  const ProbeText text = probe_text(entry);
   fmt::print("{} ({}{})\n{}.\n", id.text, kind_phrase(probe), probe.risky ? ", risky" : "", probe.summary);
   if (!text.history.empty()) fmt::print("\nWhy\n  {}\n", text.history);
   fmt::print("\nSpecification\n  {}\n  {}\n", probe.rule, probe.spec);
@@ -133,7 +134,7 @@ ExitCode explain_command(const ProbeId& id, bool as_program) {
   if (!entry.builds_on.empty()) fmt::print("\nBuilds on\n");
   for (const auto& owner : entry.builds_on) fmt::print("  {}\n", owner.text);
   if (probe.workaround) fmt::print("\nWorkaround\n  {}\n\n{}\n", *probe.workaround, indented(text.workaround));
-  fmt::print("\nThe probe, from {}\n\n{}\n", text.file, indented(text.code));
+  fmt::print("\nThe probe, from {}\n\n{}\n", entry.source_file, indented(text.code));
   return ExitCode::done;
 }
 

@@ -1,9 +1,8 @@
-// The commands that work on matrices alone, and load no driver.
+// The commands that start from matrices.
 #include <fmt/format.h>
 
 #include "arguments.hpp"
 #include "baseline.hpp"
-#include "bug_report.hpp"
 #include "commands.hpp"
 #include "diff_output.hpp"
 #include "files.hpp"
@@ -13,7 +12,7 @@
 #include "outputs.hpp"
 #include "parallel.hpp"
 #include "phrases.hpp"
-#include "probe_source.hpp"
+#include "report_command.hpp"
 #include "text.hpp"
 
 namespace clq {
@@ -94,28 +93,6 @@ ExitCode diff_command(const DiffOptions& options) {
   return options.strict && (found.has_lost_coverage() || !alerts.empty()) ? ExitCode::red : ExitCode::done;
 }
 
-struct ReportOptions {
-  std::string file;
-  ProbeId probe;
-  std::string device;
-  std::string out;
-};
-
-ExitCode report_command(const ReportOptions& options) {
-  const Matrix matrix = read_matrix(options.file);
-  const Table table(matrix);
-  const Finding finding = choose_finding(table, options.probe, options.device);
-  const fs::path report = fs::path(options.out) / "report.md";
-  const fs::path program = fs::path(options.out) / "repro.cpp";
-  // Nothing of the matrix goes into the program, which its reader will compile and run.
-  replace_files({{report, bug_report(table, finding)}, {program, standalone_program(options.probe)}});
-
-  fmt::print("{} on {}: {}\nWrote {} and {}\n", options.probe.text, finding.column->label,
-             verdict_of(finding.column->cells[finding.row]), one_line(report.string()), one_line(program.string()));
-  if (finding.column->device->emulated) fmt::print(stderr, "clquirks: this result is emulated; send it to no vendor\n");
-  return ExitCode::done;
-}
-
 void add_out(CLI::App* command, std::string& folder, const std::string& help) {
   const auto named = [](const std::string& name) { return name.empty() ? "the folder's name is empty" : ""; };
   command->add_option("--out", folder, help)->type_name("DIR")->required()->check(named);
@@ -148,10 +125,26 @@ void add_diff(CLI::App& app, ExitCode& result) {
 void add_report(CLI::App& app, ExitCode& result) {
   static ReportOptions options;
   auto* command = app.add_subcommand("report", "Write a finding's bug report, and a program that reproduces it");
-  command->add_option("MATRIX", options.file, matrix_help)->required();
-  command->add_option("--probe", options.probe.text, "The probe that has the finding")->type_name("ID")->required();
-  command->add_option("--device", options.device, "Text in the device's id or names, if several have the finding");
-  add_out(command, options.out, "The folder for report.md and repro.cpp");
+  command->add_option("MATRIX", options.matrix, "A matrix.json, its folder, or a folder of matrices")->required();
+  auto* probe = command->add_option_function<std::string>(
+      "--probe", [](const std::string& id) { options.probe = ProbeId{id}; },
+      "The probe that has the finding; without it, every finding of the device gets a folder");
+  probe->type_name("ID");
+  command
+      ->add_option_function<std::string>(
+          "--case", [](const std::string& id) { options.only_case = CaseId{id}; },
+          "The failing case; by default, the gravest")
+      ->type_name("ID")
+      ->needs(probe);
+  command->add_option("--device", options.device, "Text in the device's id or names, if several have findings");
+  add_drivers(command, options.drivers);
+  add_kernels(command, options.kernels, "The file or folder that `run --kernels` was given");
+  command
+      ->add_option_function<double>(
+          "--timeout", [](double seconds) { options.timeout = seconds; }, "The longest that any one call may take")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(0.1, 86400.0));
+  add_out(command, options.out, "The folder for report.md, repro.cpp and repro.cl");
   command->callback([&] { result = report_command(options); });
 }
 

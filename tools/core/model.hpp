@@ -119,6 +119,7 @@ struct CaseResult {
   std::string expected;
   std::string observed;  // Or why it was skipped.
   bool flaky = false;
+  std::string backtrace;  // Of a crash: a line for each frame.
   bool operator==(const CaseResult&) const = default;
 };
 

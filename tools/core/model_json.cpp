@@ -98,6 +98,7 @@ CLQ_DEFINE_JSON(CaseResult) {
   field.required("expected", value.expected);
   field.required("observed", value.observed);
   field.optional("flaky", value.flaky);
+  field.optional("backtrace", value.backtrace);
 }
 
 CLQ_DEFINE_JSON(NotRun) {

@@ -10,6 +10,9 @@ namespace clq {
 
 inline constexpr int channel_descriptor = 3;
 
+// What a crashing worker leaves beside its whereabouts.
+inline constexpr const char* crash_trace_name = "crash-trace";
+
 // A probe as the worker declares it: what the matrix shows, and what the runner needs in order to schedule it.
 struct ProbeEntry {
   Probe probe;
@@ -17,6 +20,8 @@ struct ProbeEntry {
   Use use = Use::valid;
   bool exclusive = false;
   bool uses_reference = false;
+  std::string source_file;            // From the project's root. Empty for a launch.
+  size_t source_line = 0;             // Any line of its PROBE(...): compilers differ.
   std::vector<ProbeId> builds_on;     // Directly or through others.
   std::vector<CaseId> invalid_cases;  // Those whose use is invalid.
   std::string launch_file;            // Of a probe in the suite `kernels`.

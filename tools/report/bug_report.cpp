@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "case_results.hpp"
-#include "errors.hpp"
 #include "escaping.hpp"
 #include "installation.hpp"
 #include "phrases.hpp"
@@ -18,61 +17,55 @@ using markdown::block;
 using markdown::code;
 using markdown::prose;
 
-// The first few, and how many more there are.
-std::vector<std::string> at_most(size_t limit, std::vector<std::string> items) {
-  if (items.size() <= limit) return items;
-  const size_t more = items.size() - limit;
-  items.resize(limit);
-  items.push_back(fmt::format("and {} more", more));
-  return items;
-}
-
 std::string bullets(const std::vector<std::string>& items) {
   return "\n- " + joined(at_most(30, items), "\n- ") + "\n";
 }
 
-std::vector<const TableColumn*> matching_columns(const Table& table, const std::string& text) {
-  std::vector<const TableColumn*> columns;
-  for (const TableColumn& column : table.columns()) {
-    const Device& device = *column.device;
-    // One id may be the start of another, so a whole one settles it.
-    if (lower_case(device.id.text) == lower_case(text)) return {&column};
-    const auto names = {device.id.text, device.name, device.platform, device.driver_version, column.label};
-    if (std::any_of(names.begin(), names.end(), [&](const auto& name) { return contains_any_case(name, text); })) {
-      columns.push_back(&column);
-    }
-  }
-  return columns;
+// Text that finds the driver on somebody else's machine, which has another processor or another model of GPU.
+std::string device_argument(const TableColumn& column) {
+  const Device& device = *column.device;
+  // Mesa's platforms serve GPUs too, and the name of Intel's for CPUs is the start of that of its others.
+  if (device.name.starts_with("llvmpipe")) return device.platform + ", llvmpipe";
+  if (column.identity.family == Family{"intel-cpu"}) return device.platform + ",";
+  return device.platform;
 }
 
-std::string listed(const std::vector<const TableColumn*>& columns, size_t row) {
-  std::vector<std::string> items;
-  items.reserve(columns.size());
-  for (const TableColumn* column : columns) {
-    items.push_back(fmt::format("{} ({}{})", column->device->id.text, column->device->emulated ? "emulated, " : "",
-                                status_word(column->cells[row])));
-  }
-  return items.empty() ? "none" : one_line(joined(at_most(12, items)));
+std::string driver_and_model(const TableColumn& column) {
+  return prose(column.driver) + " on " + code(column.model, 120);
 }
+
+struct Witnesses {
+  std::vector<std::string> passing;
+  std::vector<std::string> affected;
+};
 
 class Report {
  public:
-  Report(const Table& table, const Finding& finding)
+  Report(const Table& table, const Finding& finding, const Reproducer& reproducer, const ReportSources& sources)
       : table_(table),
-        row_(finding.row),
-        probe_(*table.rows()[row_]),
+        probe_(*table.rows()[finding.row]),
         column_(*finding.column),
         device_(*column_.device),
-        cell_(column_.cells[row_]),
-        result_(*cell_.results.front()),
-        run_(table.run(result_.run)) {}
+        cell_(finding.cell()),
+        result_(finding.gravest()),
+        run_(table.run(result_.run)),
+        reproducer_(reproducer),
+        sources_(sources),
+        failure_(reported_failure()) {}
 
   std::string text() const {
-    return opening() + system() + expected_and_observed() + specification() + reproduction() + workaround() +
-           other_drivers();
+    return opening() + system() + expected_and_observed() + death() + why() + specification() + reproduction() +
+           workaround() + other_drivers();
   }
 
  private:
+  bool is_own_kernel() const { return probe_.suite == Suite::kernels; }
+
+  const CaseResult* reported_failure() const {
+    if (reproducer_.only_case) return failure_of(*reproducer_.only_case, cell_);
+    return result_.cases.empty() ? nullptr : &result_.cases.front();
+  }
+
   std::string opening() const {
     const std::string subject = device_.emulated ? "Emulated, not a real driver" : prose(column_.driver);
     std::string text = fmt::format("# {}: {} in {}\n", subject, name_of(result_.status), code(probe_.id.text));
@@ -86,6 +79,13 @@ class Report {
     if (!device_.settings.empty()) {
       text += "\n> [!NOTE]\n> The driver ran with the settings below. A layer or a setting may be the cause.\n";
     }
+    if (is_own_kernel()) {
+      return text +
+             "\nThe kernel and its expected values are the reporter's own, and no probe of clquirks. The driver is at "
+             "fault only if they are right: with Oclgrind installed, `clquirks check` tells whether the kernel is "
+             "clean "
+             "of races, accesses out of bounds and reads of uninitialised memory.\n";
+    }
     const Version claimed = parse_version(info_of<std::string>(device_, "CL_DEVICE_VERSION").value_or(""));
     const bool died = !is_wrong_answer(result_.status);
     if (result_.status == Status::quirk ||
@@ -98,7 +98,7 @@ class Report {
   }
 
   std::string system() const {
-    std::string text = "\n## Driver and system\n\n| Item | Value |\n|---|---|\n";
+    std::string text = std::string(report_mark) + "\n| Item | Value |\n|---|---|\n";
     const auto row = [&](std::string_view name, const std::string& value) {
       if (!value.empty()) text += fmt::format("| {} | {} |\n", name, code(value, 300));
     };
@@ -163,7 +163,31 @@ class Report {
     return lines;
   }
 
+  std::string death() const {
+    const Status status = failure_ ? failure_->status : result_.status;
+    if (is_wrong_answer(status)) return "";
+    std::string text;
+    if (status == Status::crash) {
+      const std::string& backtrace =
+          failure_ && !failure_->backtrace.empty() ? failure_->backtrace : reproducer_.backtrace;
+      text += backtrace.empty() ? "\nNo backtrace was kept. Running the program under gdb gives one.\n"
+                                : "\nThe backtrace, as modules and offsets:\n\n" + block(backtrace, "text", 8000);
+    }
+    if (!reproducer_.launch_size.empty()) text += "\n**The last launch:** " + code(reproducer_.launch_size) + "\n";
+    if (!reproducer_.kernel.empty()) {
+      text += "\nThe last kernel to be built:\n\n" + block(trim(reproducer_.kernel), "c", 8000);
+    }
+    if (text.empty()) return "";
+    return (status == Status::crash ? "\n## The crash\n" : "\n## The hang\n") + text;
+  }
+
+  std::string why() const {
+    return sources_.history.empty() ? ""
+                                    : "\n## Why it is asked\n\n**Background:** " + prose(sources_.history, 2000) + "\n";
+  }
+
   std::string specification() const {
+    if (is_own_kernel() && probe_.spec.empty()) return "";
     std::string text = fmt::format("\n## Specification\n\n**Section:** {}\n", markdown::source(probe_.spec));
     if (!probe_.rule.empty()) text += fmt::format("\n**In short:** {}\n", prose(probe_.rule, 2000));
     std::vector<std::string> reports;
@@ -172,19 +196,72 @@ class Report {
     return text + (reports.empty() ? "" : "\nEarlier reports of this kind, on any driver:\n" + bullets(reports));
   }
 
+  std::string reported_case() const {
+    if (!reproducer_.only_case || reproducer_.only_case == whole_case) return "";
+    const std::string name = "\n**The case:** " + code(reproducer_.only_case->text);
+    if (failure_) return name + ": " + markdown::code_in_list(account_of(*failure_), 600) + "\n";
+    return name +
+           (reproducer_.case_is_inferred ? ", as inferred from the text above: the matrix has no cases.\n" : "\n");
+  }
+
+  std::string commands() const {
+    const std::string device = shell_quote(trim(one_line(shorten(device_argument(column_), 200))));
+    const auto& id = reproducer_.only_case;
+    const std::string only = id && id != whole_case ? "--case " + shell_quote(id->text) + " " : "";
+    std::string lines =
+        "c++ -std=c++20 -g -static-libstdc++ repro.cpp -lOpenCL -o repro\n./repro " + only + device + "\n";
+    if (reproducer_.has_workaround) lines += "./repro --workaround " + only + device + "\n";
+    return "\n" + block(lines, "sh", 2000) +
+           "\nThe program's argument is an index, or any text in a platform's or a device's name; without one it takes "
+           "the first device. It prints the device and what it observed, ends a hang by itself, and exits with 0 only "
+           "if "
+           "the device behaves as expected.\n";
+  }
+
+  std::string making() const {
+    if (reproducer_.is_recorded)
+      return "\nrepro.cpp is a recording of the case's OpenCL calls. It needs the OpenCL headers.\n";
+    const std::string reason = prose(reproducer_.why_not_recorded);
+    if (reproducer_.program.empty())
+      return "\nThere is no repro.cpp. The calls were not recorded, because " + reason + ".\n";
+    return "\nrepro.cpp is the probe's source as it is written, and needs the OpenCL C and C++ headers. Its first line "
+           "says where to start reading. The calls were not recorded, because " +
+           reason + ".\n";
+  }
+
+  std::string trial() const {
+    if (!reproducer_.trial) return "\nThe case was not run again when this report was written.\n";
+    const auto& [device, is_affected, failed] = *reproducer_.trial;
+    if (is_affected) {
+      return failed
+                 ? "\nWhen this report was written, the case was run again on the affected driver, and failed again.\n"
+                 : "\nWhen this report was written, the case was run again on the affected driver, and **did not "
+                   "fail**.\n";
+    }
+    const DriverIdentity identity = identify(device);
+    return fmt::format(
+        "\nThe case was **not run again on the affected device**. It was run on {} {} instead, where it {}. Whatever "
+        "it "
+        "takes from a device, such as a limit, came from that one.\n",
+        prose(identity.title), prose(identity.version.text), failed ? "fails too, and ends at that fault" : "passes");
+  }
+
   std::string reproduction() const {
-    // With its platform, since two drivers may give a device one name.
-    const std::string device = shell_quote(trim(one_line((device_.platform + ", " + device_.name).substr(0, 200))));
-    const bool names_a_case = !result_.cases.empty() && result_.cases.front().id != whole_case;
-    const std::string only = names_a_case ? "--case " + shell_quote(one_line(result_.cases.front().id.text)) + " " : "";
-    std::string commands = "c++ -std=c++20 repro.cpp -lOpenCL -o repro\n./repro " + only + device + "\n";
-    if (probe_.workaround) commands += "./repro --workaround " + only + device + "\n";
-    std::string text =
-        "\n## To reproduce\n\nrepro.cpp needs a C++20 compiler and the OpenCL C and C++ headers. It prints the device "
-        "and what it observed, ends a hang by itself, and exits with 0 only if the device behaves as expected. "
-        "Its argument is an index, or any text in a platform's or a device's name; without one it takes the first "
-        "device. Without --case it runs the probe's usual cases.\n\n" +
-        block(commands, "sh", 2000);
+    std::string text = "\n## To reproduce\n" + reported_case();
+    if (reproducer_.program.empty() && reproducer_.launch.empty()) {
+      return text +
+             "\nThe kernel's file was not at hand. **Attach it**, with the headers and data files that it names, or "
+             "write "
+             "this report again with `--kernels PATH`. `clquirks run --kernels FILE` runs it.\n";
+    }
+    if (!reproducer_.program.empty()) text += commands();
+    text += making() + trial();
+    if (!reproducer_.launch.empty()) {
+      text +=
+          "\nrepro.cl is the same case in the format of piglit's program tests: `clquirks run --kernels repro.cl` runs "
+          "it.\n";
+    }
+    if (reproducer_.is_redacted) text += "\nPaths of the reporter's machine were replaced in the attached files.\n";
     if (!result_.sequence.empty()) {
       text +=
           "\nThe fault was met in the last of these probes, run in one process. repro.cpp only repeats a trivial "
@@ -192,7 +269,7 @@ class Report {
           block(sequence_command(result_), "sh", 30000);
     }
     if (probe_.risky) text += "\n**This probe may hang a GPU or exhaust its memory.** Save your work first.\n";
-    if (run_.suite_version != suite_version()) {
+    if (run_.suite_version != suite_version() && !is_own_kernel()) {
       text += fmt::format("\nrepro.cpp is the probe as clquirks {} has it. The finding was made by version {}.\n",
                           suite_version(), code(run_.suite_version, 40));
     }
@@ -200,6 +277,7 @@ class Report {
   }
 
   std::string workaround() const {
+    if (is_own_kernel()) return "";
     if (!probe_.workaround) return "\n## Workaround\n\nNone is known.\n";
     const auto outcome = cell_.workaround();
     std::string text =
@@ -211,57 +289,73 @@ class Report {
     return text;
   }
 
+  // A pass says nothing of a case that its run left out.
+  bool passes_the_case(const Cell& cell, const Probe& probe) const {
+    const auto judges_it = [&](const Result* result) {
+      return !reproducer_.only_case || reach_of(*reproducer_.only_case, *result, probe) == Reach::judged;
+    };
+    return cell.is_clean_pass() && std::any_of(cell.results.begin(), cell.results.end(), judges_it);
+  }
+
   // An emulated column is evidence of nothing, either way.
-  std::string other_drivers() const {
-    std::vector<std::string> passing;
-    std::vector<std::string> affected;
-    for (const TableColumn& other : table_.columns()) {
-      const Cell& cell = other.cells[row_];
-      if (&other == &column_ || other.device->emulated) continue;
-      const std::string name = prose(other.driver) + " on " + code(other.model, 120);
-      if (cell.is_clean_pass()) passing.push_back(name);
-      if (cell.has_finding()) affected.push_back(fmt::format("{}: {}", name, name_of(cell.results.front()->status)));
+  Witnesses witnesses_in(const Table& table, const auto& is_left_out) const {
+    const auto row = table.row_of(probe_.id);
+    if (!row) return {};
+    Witnesses found;
+    for (const TableColumn& other : table.columns()) {
+      const Cell& cell = other.cells[*row];
+      if (other.device->emulated || is_left_out(other)) continue;
+      if (passes_the_case(cell, *table.rows()[*row])) found.passing.push_back(driver_and_model(other));
+      if (cell.has_finding()) {
+        found.affected.push_back(fmt::format("{}: {}", driver_and_model(other), name_of(cell.results.front()->status)));
+      }
     }
-    return "\n## Other drivers\n\n" +
-           (passing.empty() ? "No other driver in the matrix passes.\n" : "These pass:\n" + bullets(passing)) +
-           (affected.empty() ? "" : "\nThese have a finding too:\n" + bullets(affected));
+    return found;
+  }
+
+  // The matrix's own word on a driver stands above an installed one's.
+  bool is_judged_in_matrix(const TableColumn& installed) const {
+    const size_t row = *table_.row_of(probe_.id);
+    return std::any_of(table_.columns().begin(), table_.columns().end(), [&](const TableColumn& own) {
+      const bool has_verdict = own.cells[row].has_finding() || own.cells[row].is_clean_pass();
+      return has_verdict && same_lineage(own, installed) && own.driver == installed.driver;
+    });
+  }
+
+  std::string other_drivers() const {
+    Witnesses found = witnesses_in(table_, [&](const TableColumn& other) { return &other == &column_; });
+    std::string text = "\n## Other drivers\n\n";
+    if (!found.passing.empty()) {
+      text += "These pass:\n" + bullets(found.passing);
+    } else if (is_own_kernel()) {
+      text += "No other driver in the matrix passes, so the kernel or its expected values may be at fault.\n";
+    } else {
+      const auto [passing, affected] =
+          witnesses_in(sources_.installed(), [&](const TableColumn& other) { return is_judged_in_matrix(other); });
+      found.affected.insert(found.affected.end(), affected.begin(), affected.end());
+      text += passing.empty() ? "No other driver passes, in this matrix or in those that come with clquirks.\n"
+                              : "These pass, in the matrices that come with clquirks:\n" + bullets(passing);
+    }
+    return text + (found.affected.empty() ? "" : "\nThese have a finding too:\n" + bullets(found.affected));
   }
 
   const Table& table_;
-  size_t row_;
   const Probe& probe_;
   const TableColumn& column_;
   const Device& device_;
   const Cell& cell_;
   const Result& result_;  // The gravest.
   const Run& run_;
+  const Reproducer& reproducer_;
+  const ReportSources& sources_;
+  const CaseResult* failure_;  // Of the reported case. Null in a matrix without cases.
 };
 
 }  // namespace
 
-Finding choose_finding(const Table& table, const ProbeId& probe, const std::string& device_text) {
-  const auto row = table.row_of(probe);
-  if (!row) throw InputError(fmt::format("the matrix has no probe {}", one_line(probe.text)));
-  const auto columns = matching_columns(table, device_text);
-  if (columns.empty()) {
-    throw InputError(fmt::format("no device in the matrix matches '{}'; it has: {}", one_line(device_text),
-                                 listed(matching_columns(table, ""), *row)));
-  }
-  auto affected = columns;
-  std::erase_if(affected, [&](const TableColumn* column) { return !column->cells[*row].has_finding(); });
-  if (affected.empty()) {
-    throw InputError(fmt::format("{} has no finding to report on: {}", one_line(probe.text), listed(columns, *row)));
-  }
-  // An emulated column shares its names with the real driver under it, and emulated columns come last.
-  if (!affected.front()->device->emulated)
-    std::erase_if(affected, [](const TableColumn* c) { return c->device->emulated; });
-  if (affected.size() > 1) {
-    throw InputError(fmt::format("{} has a finding on {} devices; choose one with --device: {}", one_line(probe.text),
-                                 affected.size(), listed(affected, *row)));
-  }
-  return {*row, affected.front()};
+std::string bug_report(const Table& table, const Finding& finding, const Reproducer& reproducer,
+                       const ReportSources& sources) {
+  return Report(table, finding, reproducer, sources).text();
 }
-
-std::string bug_report(const Table& table, const Finding& finding) { return Report(table, finding).text(); }
 
 }  // namespace clq

@@ -1,19 +1,23 @@
 // report.md: one finding, with what its driver's vendor needs in order to act.
 #pragma once
 
-#include "table.hpp"
+#include <functional>
+
+#include "findings.hpp"
+#include "reproducer.hpp"
 
 namespace clq {
 
-struct Finding {
-  size_t row = 0;
-  const TableColumn* column = nullptr;
+// Every release's reports have this heading, which tells them from a user's own files.
+inline constexpr std::string_view report_mark = "\n## Driver and system\n";
+
+// What a report tells beyond its matrix.
+struct ReportSources {
+  std::string history;                      // Why the probe exists.
+  std::function<const Table&()> installed;  // Asked only if no other driver of the matrix passes.
 };
 
-// The one finding that the probe has among the devices that match the text. Throws InputError, naming the choices,
-// if there is none or more than one.
-Finding choose_finding(const Table& table, const ProbeId& probe, const std::string& device_text);
-
-std::string bug_report(const Table& table, const Finding& finding);
+std::string bug_report(const Table& table, const Finding& finding, const Reproducer& reproducer,
+                       const ReportSources& sources);
 
 }  // namespace clq

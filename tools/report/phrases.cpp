@@ -55,6 +55,14 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
   return text;
 }
 
+std::vector<std::string> at_most(size_t limit, std::vector<std::string> items) {
+  if (items.size() <= limit) return items;
+  const size_t more = items.size() - limit;
+  items.resize(limit);
+  items.push_back(fmt::format("and {} more", more));
+  return items;
+}
+
 std::vector<std::string> alerts_of(const Table& table) {
   std::vector<std::string> alerts;
   const auto add = [&](const std::string& text) { alerts.push_back(one_line(shorten(text, 1000))); };

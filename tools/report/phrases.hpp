@@ -16,6 +16,9 @@ std::string counted(size_t count, std::string_view noun);
 
 std::string joined(const std::vector<std::string>& parts, std::string_view separator = ", ");
 
+// The first few, and how many more there are.
+std::vector<std::string> at_most(size_t limit, std::vector<std::string> items);
+
 // Why the matrix is not the whole story, whatever its cells say. One line each.
 std::vector<std::string> alerts_of(const Table& table);
 

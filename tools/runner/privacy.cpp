@@ -78,6 +78,7 @@ void Redactor::clean(Result& result) const {
   for (CaseResult& one : result.cases) {
     one.expected = shorten(clean(one.expected), max_detail_bytes);
     one.observed = shorten(clean(one.observed), max_detail_bytes);
+    one.backtrace = shorten(clean_log(one.backtrace), max_log_bytes);
   }
   for (NotRun& group : result.not_run) group.reason = shorten(clean(group.reason), max_detail_bytes);
   result.log = shorten(clean_log(result.log), max_log_bytes);

@@ -86,8 +86,7 @@ std::vector<Probe> described_probes(const std::vector<ProbeEntry>& entries) {
   std::vector<Probe> probes;
   for (const auto& entry : entries) {
     if (entry.role == Role::measurement) continue;
-    probes.push_back(entry.probe);
-    if (entry.probe.workaround) probes.back().workaround_code = probe_text(entry.probe.id).workaround;
+    probes.emplace_back(entry.probe).workaround_code = probe_text(entry).workaround;
   }
   return probes;
 }

@@ -9,6 +9,7 @@
 
 #include "case_results.hpp"
 #include "clock.hpp"
+#include "crash_trace.hpp"
 #include "errors.hpp"
 #include "installation.hpp"
 #include "interruption.hpp"
@@ -153,6 +154,7 @@ void Worker::add_death(Attempt& attempt, const Job& job) const {
   }
   CaseResult last = last_case();
   if (!is_among(last.id, job.cases)) last.id = whole_case;
+  if (last.status == Status::crash) last.backtrace = read_crash_trace(folder_ / crash_trace_name);
   attempt.log = outcome.log;
   attempt.add({last});
 }

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(clquirks-worker ${sources})
-target_link_libraries(clquirks-worker PRIVATE clq_probes clq_harness clq_launch Catch2::Catch2
+target_link_libraries(clquirks-worker PRIVATE clq_probes clq_harness clq_crash_trace clq_launch Catch2::Catch2
                                               fmt::fmt-header-only ${CMAKE_DL_LIBS})
 # The first must see the real OpenCL functions, and the second holds Catch2 2's own code.
 set_source_files_properties(traced_calls.cpp catch_session.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -13,6 +13,7 @@
 #include <cstdlib>
 
 #include "catch_session.hpp"
+#include "crash_trace.hpp"
 #include "execution.hpp"
 #include "listing.hpp"
 #include "protocol_json.hpp"
@@ -22,7 +23,10 @@
 namespace clq {
 namespace {
 
-void send(const Json& message) { dprintf(channel_descriptor, "%s\n", json_text(message).c_str()); }
+void send(const Json& message) {
+  wait_out_crash();
+  dprintf(channel_descriptor, "%s\n", json_text(message).c_str());
+}
 
 void attach_to_runner(const char* whereabouts) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -58,6 +62,7 @@ int run_worker(int argc, char** argv) {
     _exit(0);
   } else if (mode == "--serve" && argc == 3) {
     attach_to_runner(argv[2]);
+    trace_crashes_to(std::filesystem::path(argv[2]).replace_filename(crash_trace_name));
     serve();
     enter_stage(Stage::exit, {});
   } else {

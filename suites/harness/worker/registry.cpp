@@ -70,6 +70,9 @@ ProbeEntry entry_of(const DeclaredProbe& probe) {
                    .exclusive = declared.exclusive || declared.role == Role::measurement,
                    .uses_reference = declared.uses_reference};
   if (!declared.workaround.empty()) entry.probe.workaround = declared.workaround;
+  const std::string_view file = declared.place.file;
+  entry.source_file = file.substr(file.rfind("suites/"));
+  entry.source_line = declared.place.line;
   add_owners(declared, entry.builds_on);
   add_cases(probe, entry);
   return entry;

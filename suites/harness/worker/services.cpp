@@ -46,7 +46,13 @@ std::filesystem::path scratch_folder() {
   return name;
 }
 
-std::filesystem::path reference_folder() { return current_job().job.reference_folder; }
+// The runner removes a probe's folder if the reference driver failed it.
+std::filesystem::path reference_folder() {
+  const std::filesystem::path of_all_probes = current_job().job.reference_folder;
+  return of_all_probes.empty() ? of_all_probes : of_all_probes / current_job().running.text;
+}
+
+bool making_reference() { return current_job().job.task == Task::reference; }
 
 bool large_sizes() { return current_job().job.large; }
 

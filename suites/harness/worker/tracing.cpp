@@ -9,6 +9,8 @@
 #include <new>
 #include <system_error>
 
+#include "crash_trace.hpp"
+
 namespace clq {
 namespace {
 
@@ -34,6 +36,9 @@ void advance(double allowance) {
 
 CallInFlight::CallInFlight(const char* name, Version since, Pace pace) {
   if (since > device_version) throw SuiteError(std::string(name) + " was called on a device whose version lacks it");
+  wait_out_crash();
+  // A compiler sets its handlers up when it is first used, so once a kernel has run there is no need to look again.
+  if (here->stage == Stage::trigger && (pace == Pace::slow || !launched)) renew_crash_trace();
   if (pace == Pace::launch) {
     launched = true;
     launch_time = std::chrono::steady_clock::now();
@@ -48,6 +53,7 @@ CallInFlight::CallInFlight(const char* name, Version since, Pace pace) {
 
 CallInFlight::~CallInFlight() {
   if (!recorded_) return;
+  wait_out_crash();
   here->in_call = false;
   here->driver_seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - here->call_start).count();
   advance(long_allowance);

@@ -1,11 +1,9 @@
-// The services that workloads use: the stored reference, pictures of a mismatch, and the device's pace.
-#include <fmt/format.h>
+// The stored reference, pictures of a mismatch, and the device's pace.
+#include "workload.hpp"
 
 #include <chrono>
+#include <iomanip>
 
-#include "agreement.hpp"
-#include "gpu.hpp"
-#include "job_record.hpp"
 #include "mismatch_pictures.hpp"
 #include "stored_results.hpp"
 
@@ -51,23 +49,24 @@ void attach_pictures(const Grid& plane, const double* expected, const double* ob
   attach_picture("difference", pictures.width, pictures.height, pictures.difference);
 }
 
-// Where the running probe's results are stored. The runner removes the folder if the reference driver failed the probe.
-std::filesystem::path results_folder() { return reference_folder() / current_job().running.text; }
+std::string to_two_digits(double value) {
+  std::ostringstream out;
+  out << std::setprecision(2) << value;
+  return out.str();
+}
 
 Samples reference_for(const std::string& name, const std::function<Samples()>& on_host) {
   if (reference_folder().empty()) {
     note("compared with the host's result, as there is no reference driver");
     return on_host();
   }
-  Samples stored = stored_result(results_folder(), name);
+  Samples stored = stored_result(reference_folder(), name);
   note(stored.empty() ? "compared with the host's result, as the reference driver gave none that the host confirmed"
                       : "compared with the reference driver's result, which the host confirmed");
   return stored.empty() ? on_host() : stored;
 }
 
 }  // namespace
-
-bool making_reference() { return current_job().job.task == Task::reference; }
 
 void expect_agreement(const std::string& what, const Grid& grid, const Samples& observed, const Samples& expected,
                       Leeway leeway) {
@@ -81,7 +80,7 @@ void expect_agreement(const std::string& what, const Grid& grid, const Samples& 
   expect(false,
          text("value ", plane / grid.z + *stray % grid.channels, " of cell (", cell % grid.x, ", ",
               cell / grid.x % grid.y, ", ", plane % grid.z, ") in ", what, " to be ", expected[*stray],
-              leeway.distance > 0 ? fmt::format(" within {:.2g}", leeway.distance) : ""),
+              leeway.distance > 0 ? " within " + to_two_digits(leeway.distance) : ""),
          text(observed[*stray]));
 }
 
@@ -91,15 +90,15 @@ Samples expect_reference(const std::string& what, const Grid& grid, const Sample
   Samples expected = making_reference() ? on_host() : reference_for(name, on_host);
   expect_agreement(what, grid, observed, expected, leeway);
   if (!making_reference()) return expected;
-  store_result(results_folder(), name, observed);
+  store_result(reference_folder(), name, observed);
   return observed;
 }
 
 bool slow_device(const Gpu& gpu) {
   if (making_reference()) return false;
-  static const double rate = rounds_a_second(gpu);  // A worker serves one device.
+  static const double rate = rounds_a_second(gpu);  // A process serves one device.
   if (rate < slow_rate)
-    note(fmt::format("a reduced size, as the device ran {:.2f} million rounds a second", rate / 1e6));
+    note("a reduced size, as the device ran " + to_two_digits(rate / 1e6) + " million rounds a second");
   return rate < slow_rate;
 }
 

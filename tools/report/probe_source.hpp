@@ -1,0 +1,25 @@
+// The probes' own text, which is built into the program. It is cut by lines, as clang-format lays them out.
+#pragma once
+
+#include <map>
+#include <string_view>
+
+#include "protocol.hpp"
+
+namespace clq {
+
+// The suites and all that they include, by path from the project's root.
+const std::map<std::string_view, std::string_view>& embedded_sources();
+
+struct ProbeText {
+  size_t first_line = 0;   // Of its PROBE, counted from 1.
+  std::string history;     // The comment above it.
+  std::string code;        // Its body.
+  std::string workaround;  // The statements of its WORKAROUND block.
+  bool has_control = false;
+};
+
+// All empty for a launch.
+ProbeText probe_text(const ProbeEntry& entry);
+
+}  // namespace clq
