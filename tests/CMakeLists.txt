@@ -25,6 +25,7 @@ add_library(header-users OBJECT fixtures/header_client.c ${PROJECT_SOURCE_DIR}/e
 target_link_libraries(header-users PRIVATE clquirks::workarounds)
 set_target_properties(header-users PROPERTIES UNITY_BUILD OFF)
 
-# Likewise for the fuzzer, which is linked by hand.
-add_library(dump-fuzzer OBJECT fuzz/dump_fuzzer.cpp)
-target_link_libraries(dump-fuzzer PRIVATE clq_knowledge)
+# Likewise for the fuzzers, which are linked by hand.
+add_library(fuzzers OBJECT fuzz/dump_fuzzer.cpp fuzz/launch_fuzzer.cpp)
+target_link_libraries(fuzzers PRIVATE clq_knowledge clq_launch)
+set_target_properties(fuzzers PROPERTIES UNITY_BUILD OFF)

@@ -97,8 +97,7 @@ def test_the_committed_baselines_agree_with_the_recorded_matrices_and_give_reaso
 
     baselines = [json.loads(file.read_text()) for file in (SOURCE / "ci" / "baselines").glob("*.json")]
     for baseline in baselines:
-        # The row of the device's own faults needs no entry until it has a finding.
-        assert baseline["probes"].keys() | {"queues.long-lived-process"} == all_probes().keys()
+        assert baseline["probes"].keys() == all_probes().keys()
     expected = {key(baseline["device"]): baseline["probes"] for baseline in baselines}
     assert len(recorded_matrices()) >= 10
     for matrix in recorded_matrices():

@@ -190,6 +190,6 @@ def test_every_recorded_finding_has_its_cases_and_their_gravest_impact():
     for matrix in recorded_matrices():
         declared = {probe["id"]: {*probe.get("cases", []), "whole"} for probe in matrix["probes"]}
         for cell in matrix["results"]:
-            if cell["status"] in FINDINGS and matrix["runs"][0]["suite_version"] != "0.1.0":
+            if cell["status"] in FINDINGS:
                 assert failing(cell).keys() <= declared[cell["probe"]]
                 assert cell["impact"] == min((case["impact"] for case in cell["cases"]), key=IMPACTS.index)

@@ -41,6 +41,10 @@ class MadeUpWorker final : public JobRunner {
     moment_.id = id.text;
     const Status status = behaviour_(moment_);
     if (id == whole_case && status == Status::pass) return true;
+    if (status == Status::blocked) {
+      attempt = {{.status = status, .blocked_by = Status::fail}};
+      return false;
+    }
     const bool died = status == Status::crash || status == Status::timeout;
     attempt.add({{id, status, died ? Impact::crash : Impact::wrong_result}});
     return !died && id != whole_case;
@@ -125,6 +129,17 @@ TEST_CASE("how a cell is decided") {
       {"a fault seen once is flaky", c_fails_once, "c fail flaky"},
       {"and a steady one does not hide it", either(a_fails, c_fails_once), "a fail, c fail flaky"},
       {"a fault of a used process is the device's", c_fails_if_used, "pass; the device's fail"},
+      {"also where the case skips alone", either(either(a_fails, c_fails_if_used), giving(Status::skip, in("c"))),
+       "a fail; 1 not run; the device's fail"},
+      {"a control that fails in a further process is a finding",
+       either(giving(Status::crash, in("b")), giving(Status::blocked, [](auto& at) { return !at.has("a"); })),
+       "whole fail flaky, b crash; 3 not run"},
+      {"what a shared process saw of a case that was given up stands",
+       [](const Moment& at) {
+         if (at.is_shared) return at.id == "e" ? Status::fail : Status::pass;
+         return at.id == "whole" ? Status::pass : Status::timeout;
+       },
+       "e fail, a timeout, b timeout, c timeout; 1 not run"},
       {"even beside a steady one", either(a_fails, c_fails_if_used), "a fail; the device's fail"},
   };
   for (const auto& row : table) {

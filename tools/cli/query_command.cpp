@@ -1,7 +1,6 @@
 // The commands that answer from matrices: query and export.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <fnmatch.h>
 
 #include <algorithm>
 #include <set>
@@ -12,6 +11,7 @@
 #include "clinfo.hpp"
 #include "driver_identity.hpp"
 #include "files.hpp"
+#include "glob.hpp"
 #include "header.hpp"
 #include "installation.hpp"
 #include "matrix_set.hpp"
@@ -101,7 +101,7 @@ std::set<const Probe*> chosen_probes(const Knowledge& knowledge, const std::vect
   if (patterns.empty()) return {all.begin(), all.end()};
   std::set<const Probe*> chosen;
   for (const auto& pattern : patterns) {
-    const auto fits = [&](const Probe* probe) { return fnmatch(pattern.c_str(), probe->id.text.c_str(), 0) == 0; };
+    const auto fits = [&](const Probe* probe) { return matches_glob(pattern, probe->id.text); };
     if (std::none_of(all.begin(), all.end(), fits)) {
       throw InputError(fmt::format("no probe matches '{}'; `clquirks list` shows them all", pattern));
     }

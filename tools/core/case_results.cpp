@@ -13,6 +13,18 @@ const CaseResult* find_case(const std::vector<CaseResult>& cases, const CaseId& 
   return found == cases.end() ? nullptr : &*found;
 }
 
+void keep_gravest(std::vector<CaseResult>& kept, const std::vector<CaseResult>& more) {
+  std::map<CaseId, size_t> places;
+  for (const CaseResult& one : kept) places.emplace(one.id, places.size());
+  for (const CaseResult& one : more) {
+    const auto [place, is_new] = places.emplace(one.id, kept.size());
+    if (is_new) kept.push_back(one);
+    if (gravity_rank(one.status) < gravity_rank(kept[place->second].status)) kept[place->second] = one;
+  }
+}
+
+bool tells_of_cases(const Result& result) { return result.status == Status::pass || !result.cases.empty(); }
+
 Status status_of(const std::vector<CaseResult>& cases) {
   Status gravest = Status::skip;
   for (const CaseResult& one : cases) {
@@ -28,7 +40,8 @@ const std::vector<CaseId>& asked_cases(const Result& result, const Probe& probe)
 
 bool is_partial(const Result& result, const Probe& probe) {
   if (result.asked.empty() || result.asked == probe.cases) return false;
-  const auto& usual = probe.default_cases.empty() ? probe.cases : probe.default_cases;
+  const Result unnarrowed;
+  const auto& usual = asked_cases(unnarrowed, probe);
   return std::any_of(usual.begin(), usual.end(), [&](const CaseId& id) { return !is_among(id, result.asked); });
 }
 

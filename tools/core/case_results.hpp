@@ -17,6 +17,12 @@ bool is_among(const CaseId& id, const std::vector<CaseId>& ids);
 // Null if that case is not among them.
 const CaseResult* find_case(const std::vector<CaseResult>& cases, const CaseId& id);
 
+// Adds the cases that are new, and takes the graver result of each that is not.
+void keep_gravest(std::vector<CaseResult>& kept, const std::vector<CaseResult>& more);
+
+// Whether it tells of each case. A blocked or skipped result does not, nor a finding from before there were cases.
+bool tells_of_cases(const Result& result);
+
 // The gravest status of any, where a pass stands before a skip.
 Status status_of(const std::vector<CaseResult>& cases);
 

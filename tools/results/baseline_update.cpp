@@ -47,8 +47,7 @@ struct Observed {
 
   bool passed(const CaseId& id) const {
     return std::any_of(results.begin(), results.end(), [&](const Result* result) {
-      const bool has_verdict = result->status == Status::pass || !result->cases.empty();
-      return has_verdict && !find_case(result->cases, id) && reach_of(id, *result, *probe) == Reach::judged;
+      return tells_of_cases(*result) && !find_case(result->cases, id) && reach_of(id, *result, *probe) == Reach::judged;
     });
   }
 

@@ -50,7 +50,7 @@ State state_of(const CaseId& id, Measured measured) {
   return reach_of(id, *measured.result, *measured.probe) == Reach::judged ? State{Status::pass} : State{};
 }
 
-bool has_cases(const Result* result) { return result && (result->status == Status::pass || !result->cases.empty()); }
+bool has_cases(const Result* result) { return result && tells_of_cases(*result); }
 
 // A fault that strikes at random does so in another case each time.
 bool is_same_random_fault(const Result& before, const CaseResult& now) {

@@ -16,11 +16,7 @@ std::optional<Result> joint_result(const Cell& cell) {
   joint.workaround = cell.workaround();
   joint.flaky = cell.is_flaky();
   if (!cell.is_partial && joint.status == Status::pass && cell.results.size() > 1) joint.asked.clear();
-  for (const Result* other : cell.results) {
-    for (const CaseResult& finding : other->cases) {
-      if (!find_case(joint.cases, finding.id)) joint.cases.push_back(finding);
-    }
-  }
+  for (const Result* other : cell.results) keep_gravest(joint.cases, other->cases);
   return joint;
 }
 

@@ -13,13 +13,6 @@
 namespace clq {
 namespace {
 
-// FNV-1a, which unlike std::hash is the same in every build.
-std::string fingerprint(std::string_view text) {
-  std::uint32_t hash = 2166136261U;
-  for (const unsigned char c : text) hash = (hash ^ c) * 16777619U;
-  return fmt::format("~{:08x}", hash);
-}
-
 // What makes two records with one id the same thing.
 std::string essence(Run run) {
   run.id = {};
@@ -51,7 +44,7 @@ void tell_apart(std::vector<Matrix>& matrices, std::vector<Record> Matrix::*reco
   using RecordId = decltype(Record::id);
   const auto stem_and_suffix = [](const Record& record) {
     const std::string& id = record.id.text;
-    const std::string suffix = fingerprint(essence(record));
+    const std::string suffix = fmt::format("~{:08x}", stable_hash(essence(record)));
     return std::pair(id.substr(0, id.size() - (id != suffix && id.ends_with(suffix) ? suffix.size() : 0)), suffix);
   };
   std::map<std::string, std::set<std::string>> suffixes;

@@ -12,6 +12,8 @@ namespace {
 // A part that passes costs little beside one that hangs, so a hang is traced in fewer, wider steps.
 constexpr size_t parts_after_a_hang = 16;
 
+constexpr std::string_view given_up = "the probe was given up";
+
 // Takes out the fault that came outside the cases which were asked for, if there was one.
 std::optional<CaseResult> take_stray_fault(Attempt& attempt, const std::vector<CaseId>& asked) {
   const CaseResult* whole = find_case(attempt.cases, whole_case);
@@ -44,13 +46,17 @@ class CasePass {
 
   void run_cases(const std::vector<CaseId>& cases) {
     if (cases.empty()) return;
-    if (hangs_ >= most_hangs) return give_up(cases, fmt::format("the probe was given up after {} hangs", hangs_));
+    if (hangs_ >= most_hangs) return give_up(cases, fmt::format("{} after {} hangs", given_up, hangs_));
     if (processes_ >= most_processes) {
-      return give_up(cases, fmt::format("the probe was given up after {} processes", processes_));
+      return give_up(cases, fmt::format("{} after {} processes", given_up, processes_));
     }
     Attempt attempt = launch(cases);
-    if (attempt.cases.empty()) return give_up(cases, "a further process did not reach it: " + attempt.detail);
-    go_on(cases, std::move(attempt));
+    if (!attempt.cases.empty()) return go_on(cases, std::move(attempt));
+    // What the first process got through has failed in this one, and that is a fault too.
+    if (const auto fault = attempt.fault()) {
+      total_.add({{whole_case, *fault, attempt.impact, "a further process to get as far", attempt.detail, true}});
+    }
+    give_up(cases, "a further process did not reach it: " + attempt.detail);
   }
 
   void go_on(const std::vector<CaseId>& asked, Attempt attempt) {
@@ -74,10 +80,7 @@ class CasePass {
   }
 
   void keep(const Attempt& attempt) {
-    for (const CaseResult& ended : attempt.cases) {
-      const CaseResult* earlier = find_case(total_.cases, ended.id);
-      if (!earlier || gravity_rank(ended.status) < gravity_rank(earlier->status)) total_.add({ended});
-    }
+    total_.add(attempt.cases);
     if (total_.log.empty()) total_.log = attempt.log;
     if (total_.pictures.empty()) total_.pictures = attempt.pictures;
     for (const std::string& note : attempt.notes) {
@@ -107,5 +110,14 @@ class CasePass {
 }  // namespace
 
 Attempt run_all_cases(const Job& job, const RunAlone& run_alone) { return CasePass(job, run_alone).run(); }
+
+void fill_given_up_cases(Attempt& alone, const Attempt& other) {
+  std::vector<CaseResult> seen = other.cases;
+  std::erase_if(seen, [&](const CaseResult& one) {
+    const CaseResult* own = find_case(alone.cases, one.id);
+    return !is_finding(one.status) || !own || own->status != Status::skip || !own->observed.starts_with(given_up);
+  });
+  alone.add(seen);
+}
 
 }  // namespace clq

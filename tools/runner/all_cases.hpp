@@ -18,4 +18,7 @@ using RunAlone = std::function<Attempt(const Job&)>;
 // `whole_case`'s if no part shows it.
 Attempt run_all_cases(const Job& job, const RunAlone& run_alone);
 
+// A case that was given up has had no chance to show its fault again, so the one that another process saw stands.
+void fill_given_up_cases(Attempt& alone, const Attempt& other);
+
 }  // namespace clq

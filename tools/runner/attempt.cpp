@@ -4,11 +4,9 @@
 
 namespace clq {
 
-void Attempt::add(const CaseReport& ended) {
-  std::erase_if(cases, [&](const CaseResult& earlier) { return earlier.id == ended.result.id; });
-  cases.push_back(ended.result);
-  status = status_of(cases);
-  if (log.empty()) log = ended.log;
+void Attempt::add(const std::vector<CaseResult>& ended) {
+  keep_gravest(cases, ended);
+  if (!cases.empty()) status = status_of(cases);
 }
 
 }  // namespace clq

@@ -13,8 +13,8 @@ struct Attempt : Outcome {
   // What the driver did wrong, in whichever part of the job.
   std::optional<Status> fault() const { return is_finding(status) ? status : blocked_by; }
 
-  // Takes the place of any earlier result of that case.
-  void add(const CaseReport& ended);
+  // Of two results of one case, the graver stays.
+  void add(const std::vector<CaseResult>& ended);
 };
 
 // One process with one driver.

@@ -40,20 +40,6 @@ bool is_invalid(const ProbeEntry& entry, const CaseId& id) {
   return is_among(id, entry.invalid_cases);
 }
 
-std::vector<CaseResult> gravest_cases(const std::vector<Attempt>& runs) {
-  std::vector<CaseResult> cases;
-  std::map<CaseId, size_t> places;
-  for (const Attempt& run : runs) {
-    for (const CaseResult& ended : run.cases) {
-      const auto [place, is_first] = places.try_emplace(ended.id, cases.size());
-      if (is_first) cases.push_back(ended);
-      CaseResult& kept = cases[place->second];
-      if (gravity_rank(ended.status) < gravity_rank(kept.status)) kept = ended;
-    }
-  }
-  return cases;
-}
-
 // A run that never reached the case says nothing of it, but every run reaches the probe as a whole.
 bool is_flaky(const CaseResult& finding, const std::vector<Attempt>& runs) {
   return std::any_of(runs.begin(), runs.end(), [&](const Attempt& run) {
@@ -86,9 +72,12 @@ Result cell_of(const ProbeEntry& entry, const std::vector<Attempt>& runs) {
   Attempt gravest = *std::min_element(runs.begin(), runs.end(), [](const Attempt& a, const Attempt& b) {
     return gravity_rank(a.status) < gravity_rank(b.status);
   });
-  if (!gravest.cases.empty()) gravest.cases = gravest_cases(runs);
+  if (!gravest.cases.empty()) {
+    gravest.cases.clear();
+    for (const Attempt& run : runs) keep_gravest(gravest.cases, run.cases);
+  }
   for (CaseResult& one : gravest.cases) {
-    one.flaky = is_finding(one.status) && is_flaky(one, runs);
+    one.flaky |= is_finding(one.status) && is_flaky(one, runs);
     if (is_invalid(entry, one.id)) one.impact = Impact::invalid_call;
   }
   Result result{.status = gravest.status,
@@ -113,10 +102,7 @@ Attempt beyond(Attempt attempt, const Result& cell) {
     Status known = shown ? shown->status : Status::pass;
     // A fault outside the cases may since have been traced to some of them.
     if (one.id == whole_case) known = cell.status;
-    const bool was_given_up = is_finding(cell.status) && reach_of(one.id, cell, {}) == Reach::not_run;
-    if (is_finding(one.status) && (was_given_up || gravity_rank(known) <= gravity_rank(one.status))) {
-      one.status = Status::pass;
-    }
+    if (is_finding(one.status) && gravity_rank(known) <= gravity_rank(one.status)) one.status = Status::pass;
   }
   attempt.status = status_of(attempt.cases);
   return attempt;

@@ -11,7 +11,7 @@ Result cell_of(const ProbeEntry& entry, const std::vector<Attempt>& runs);
 // An attempt in a line: what went wrong first, how many cases failed, and the probe's notes.
 std::string account_of(const Attempt& attempt);
 
-// The attempt without the findings that a cell has already, or has had no chance to show.
+// The attempt without the findings that a cell has already.
 Attempt beyond(Attempt attempt, const Result& cell);
 
 }  // namespace clq

@@ -175,7 +175,8 @@ Result Column::settle(const ChosenProbe& entry, SharedWorker& shared) {
 
   std::vector<Attempt> runs;
   for (size_t wanted = method_.repeat; runs.size() < wanted;) {
-    const Attempt& last = runs.emplace_back(run_alone(entry, job, target_.driver));
+    Attempt& last = runs.emplace_back(run_alone(entry, job, target_.driver));
+    if (first) fill_given_up_cases(last, first->attempt);
     if (last.status == Status::skip || last.blocked_by_known_fault) break;
     if (!owns_setup(entry) && may_have_killed_device(last)) check_health(entry);
     if (const auto why = obstacle()) return {.status = Status::blocked, .detail = *why};

@@ -15,13 +15,6 @@
 namespace clq {
 namespace {
 
-// FNV-1a, which unlike std::hash is the same everywhere.
-std::uint32_t fingerprint(std::string_view text) {
-  std::uint32_t hash = 2166136261U;
-  for (const unsigned char c : text) hash = (hash ^ c) * 16777619U;
-  return hash;
-}
-
 // The words are for people; the fingerprint tells apart drivers that differ anywhere in their strings.
 std::string id_without_ordinal(const Device& device) {
   constexpr size_t max_model = 40, max_version = 32;
@@ -30,7 +23,7 @@ std::string id_without_ordinal(const Device& device) {
       fmt::format("{}\n{}\n{}\n{}", device.platform, device.platform_version, device.name, device.driver_version);
   return slug(fmt::format("{} {} {} {} {:06x}", device.emulated ? "emulated" : "", identity.family.text,
                           slug(identity.version.text).substr(0, max_version), slug(identity.model).substr(0, max_model),
-                          fingerprint(strings) >> 8));
+                          stable_hash(strings) >> 8));
 }
 
 std::string note_on_no_device(const std::string& driver) {

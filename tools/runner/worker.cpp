@@ -163,13 +163,19 @@ Attempt Worker::run(const Job& job) {
   const auto start_time = Clock::now();
   if (!process_) start({"--serve", folder_ / "whereabouts"});
   process_->send(json_text(job));
-  std::vector<CaseReport> ended;
+  std::vector<CaseResult> ended;
+  std::string first_log;
   Json reply = parse_reply(await_reply());
-  for (; reply.contains("case"); reply = parse_reply(await_reply())) ended.push_back(reply);
+  for (; reply.contains("case"); reply = parse_reply(await_reply())) {
+    const CaseReport report = reply;
+    ended.push_back(report.result);
+    if (first_log.empty()) first_log = report.log;
+  }
 
   Attempt attempt{reply.is_object() ? reply.get<Outcome>() : Outcome{.status = Status::pass}};
   if (attempt.status != Status::blocked) {
-    for (const CaseReport& one : ended) attempt.add(one);
+    attempt.add(ended);
+    if (attempt.log.empty()) attempt.log = first_log;
   }
   if (!reply.is_object()) add_death(attempt, job);
   // Drivers take a full disk badly, and in every way.

@@ -6,7 +6,7 @@
 #include "glob.hpp"
 #include "launch_file.hpp"
 #include "launch_judge.hpp"
-#include "launch_test.hpp"
+#include "one_launch.hpp"
 #include "tracing.hpp"
 
 namespace clq {

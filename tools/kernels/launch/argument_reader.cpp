@@ -81,7 +81,7 @@ Bytes read_numbers(Words& words, Scalar scalar) {
   for (size_t count = 0; count == 0 || !(words.is_at_end() || is_keyword(words)); ++count) {
     const std::string_view word = words.next("a number");
     const auto bits = parse_number(scalar, word);
-    if (!bits) refuse_word(fmt::format("a number that a {} can hold", name_of(scalar)), word);
+    if (!bits) refuse_word(fmt::format("a number of type {}", name_of(scalar)), word);
     numbers.resize(numbers.size() + size_of(scalar));
     set_bits_at(numbers, scalar, count, *bits);
   }

@@ -60,8 +60,7 @@ std::optional<std::uint64_t> parse_integer(Scalar scalar, std::string_view word)
   }
   std::uint64_t magnitude = 0;
   const auto [end, error] = std::from_chars(word.begin(), word.end(), magnitude, base);
-  const std::uint64_t most = negative ? all_ones(scalar) / 2 + 1 : all_ones(scalar);
-  if (error != std::errc() || end != word.end() || magnitude > most) return std::nullopt;
+  if (error != std::errc() || end != word.end()) return std::nullopt;
   return (negative ? 0 - magnitude : magnitude) & all_ones(scalar);
 }
 

@@ -48,7 +48,7 @@ double real_of(Scalar scalar, std::uint64_t bits);
 // Rounds to the nearest number of a floating-point type.
 std::uint64_t bits_of_real(Scalar scalar, double value);
 
-// Nothing unless the word is a number that the type can hold. An integer may be given by its bits: -1 for a uint.
+// Nothing unless the word is a number as C spells it. An integer keeps its low bits, which piglit's own files rely on.
 std::optional<std::uint64_t> parse_number(Scalar scalar, std::string_view word);
 
 // The shortest text that `parse_number` reads back as these bits, but for the payload of a NaN.

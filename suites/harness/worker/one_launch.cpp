@@ -1,4 +1,4 @@
-#include "launch_test.hpp"
+#include "one_launch.hpp"
 
 #include <numeric>
 
