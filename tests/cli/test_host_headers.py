@@ -71,10 +71,9 @@ def test_the_probes_ask_for_exactly_the_constants_that_it_supplies(old_tree):
 @pytest.fixture(scope="module")
 def compiler(old_tree):
     """Builds against the old tree. The bindings are most of each program's compile time, so they are compiled once."""
-    command = ["c++", "-std=c++20", f"-I{old_tree}", f"-I{COMPAT.parent}"]
-    program = clquirks("explain", PROBES[0], "--program").stdout
+    command = ["c++", "-std=c++20", f"-I{old_tree}"]
     head = old_tree / "head.hpp"
-    head.write_text("".join(re.findall(r"^#define CL_.*\n", program, re.MULTILINE)) + "#include <CL/opencl.hpp>\n")
+    head.write_text(f'#include "{SOURCE}/suites/harness/api_versions.hpp"\n#include <CL/opencl.hpp>\n')
     subprocess.run([*command, "-x", "c++-header", head], check=True)
     return [*command, "-include", head]
 
