@@ -180,13 +180,14 @@ def test_the_gravest_case_is_reported_unless_another_is_named(tmp_path):
 
 
 def test_a_matrix_without_cases_gets_the_case_that_its_words_name(tmp_path):
-    def reported(probe):
-        clquirks("report", next(MATRICES.glob("nvidia*")), "--probe", probe, "--out", tmp_path)
-        return text_of(tmp_path, "report.md")
+    def reported(probe, detail):
+        old = matrix(nvidia("550.54.14"), {probe: {"status": "fail", "detail": detail}})
+        return report(merged(tmp_path, old), probe=probe)
 
-    text = reported("simulation.saturating-multiply-add")
+    wrapped = "mad_sat(x, y, z) of long for x, y, z = 4294967295, 4294967295, 0: expected 9223372036854775807, observed -1"
+    text = reported("simulation.saturating-multiply-add", wrapped)
     assert "--case 'mad_sat;long' " in text and "as inferred" in text
-    assert "--case" not in reported("queues.fill-errors")
+    assert "--case" not in reported("queues.fill-errors", "an unaligned offset: expected an error, observed none")
 
 
 def test_a_matrix_without_cases_gets_the_case_that_fails_on_its_driver(faulty, tmp_path):

@@ -109,9 +109,9 @@ def test_a_crash_is_the_programs_own_and_flags_stand_anywhere(build, faulty):
 
 def test_it_speaks_of_a_control_or_a_workaround_only_where_there_is_one(build):
     assert "the control passed" in execute(build(EMPTY), POCL, "--case", "read").stdout
-    bare = execute(build("limits.device-query-sizes"), POCL)
+    bare = execute(build("limits.address-bits"), POCL)
     assert bare.returncode == 0 and "control" not in bare.stdout
-    refused = execute(build("limits.device-query-sizes"), POCL, "--workaround")
+    refused = execute(build("limits.address-bits"), POCL, "--workaround")
     assert refused.returncode == 2 and "has no workaround" in refused.stdout
 
 
