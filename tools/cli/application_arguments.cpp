@@ -62,26 +62,38 @@ void add_export(CLI::App& app, ExitCode& result) {
 
 void add_check(CLI::App& app, ExitCode& result) {
   static CheckOptions options{.jobs = available_cores()};
-  auto* command = app.add_subcommand("check", "Build your own kernel on every driver");
-  command->add_option("KERNEL", options.kernel, "An OpenCL C file")->check(not_empty)->required();
-  command->add_option("--options", options.options, "For clBuildProgram");
+  auto* command = app.add_subcommand("check", "Build your own kernels on every driver, and run their tests");
+  command->add_option("KERNEL", options.kernels, "OpenCL C files, or folders of them")->check(not_empty)->required();
+  command->add_option("--options", options.options, "For clBuildProgram, after a file's own build_options");
   add_device_choice(command, options.devices);
-  command->add_option("--timeout", options.timeout, "The longest that a build may take; by default, 60")
+  command->add_option("--timeout", options.timeout, "The longest that a build or launch may take; by default, 60")
       ->type_name("SECONDS")
       ->check(CLI::Range(0.1, long_allowance));
+  command
+      ->add_option("--oclgrind-seconds", options.oclgrind_seconds,
+                   "Oclgrind's time for a file; by default, 30; 0 leaves it out")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(0.0, 3600.0));
+  add_data(command, options.data);
   command->add_option("--jobs", options.jobs, "Builds at a time; by default, one a core")->check(CLI::Range(1, 1024));
   command->add_flag("--reduce", options.reduce, "Shrink the kernel with C-Vise, keeping the worst failure");
   command->add_flag("--json", options.as_json, "Print JSON");
   command->add_option("--out", options.out, "The folder for check.json, and for what --reduce writes")
       ->type_name("DIR");
+  command
+      ->add_flag("--write-tests", options.write_tests,
+                 "Write a starting NAME.test.cl beside each kernel that has no test")
+      ->excludes("--reduce", "--json", "--out");
   command->callback([&] { result = check_command(options); });
 }
 
 void add_judge(CLI::App& app, ExitCode& result) {
   static std::filesystem::path plan;
+  static std::filesystem::path working_folder;
   auto* command = app.add_subcommand(judge_command)->group("");
   command->add_option("PLAN", plan)->required();
-  command->callback([&] { result = judge_candidate(plan) ? ExitCode::done : ExitCode::red; });
+  command->add_option("FOLDER", working_folder)->required();
+  command->callback([&] { result = judge_candidate(plan, working_folder) ? ExitCode::done : ExitCode::red; });
 }
 
 }  // namespace

@@ -21,6 +21,9 @@ struct DataChoice {
   bool with_installed = false;
 };
 
+// If any devices are `asked` about, the matrices of other drivers may come without their results.
+Knowledge read_knowledge(const DataChoice& data, const std::vector<Device>& asked = {});
+
 struct DeviceChoice {
   std::vector<std::string> drivers;
   std::vector<std::string> texts;
@@ -56,13 +59,16 @@ struct QueryOptions {
 };
 
 struct CheckOptions {
-  std::filesystem::path kernel;
+  std::vector<std::filesystem::path> kernels;
+  DataChoice data;
   std::string options;
   DeviceChoice devices;
   double timeout = 60;
+  double oclgrind_seconds = 30;
   size_t jobs = 1;
   bool as_json = false;
   bool reduce = false;
+  bool write_tests = false;
   std::filesystem::path out;
 };
 

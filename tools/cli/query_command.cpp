@@ -25,27 +25,6 @@ namespace fs = std::filesystem;
 
 void print_note(const std::string& note) { fmt::print(stderr, "clquirks: {}\n", one_line(note)); }
 
-// The suite's own probes are always known, so an application's code compiles whatever the matrices hold. The installed
-// matrices list them all, which saves starting a worker to ask.
-Knowledge read_knowledge(const DataChoice& data, const std::vector<Device>& asked = {}) {
-  auto paths = data.matrices;
-  bool probes_listed = false;
-  if (paths.empty() || data.with_installed) {
-    const fs::path installed = data_folder() / "matrices";
-    if (fs::exists(installed) && !fs::is_empty(installed)) {
-      paths.push_back(installed);
-      probes_listed = data.matrices.empty();
-    } else {
-      print_note("no matrices are installed in " + installed.string());
-    }
-  }
-  std::vector<Probe> probes;
-  for (ProbeEntry& entry : probes_listed ? std::vector<ProbeEntry>() : read_catalogue()) {
-    if (entry.role != Role::measurement) probes.push_back(std::move(entry.probe));
-  }
-  return Knowledge(read_matrices(paths, asked), std::move(probes));
-}
-
 std::vector<Device> dumped_devices(const fs::path& file) {
   const bool piped = file == "-";
   Dump dump = parse_dump(read_file(piped ? "/dev/stdin" : file, max_dump_bytes), piped ? "the input" : file.string());
@@ -111,6 +90,27 @@ std::set<const Probe*> chosen_probes(const Knowledge& knowledge, const std::vect
 }
 
 }  // namespace
+
+// The suite's own probes are always known, so an application's code compiles whatever the matrices hold. The installed
+// matrices list them all, which saves starting a worker to ask.
+Knowledge read_knowledge(const DataChoice& data, const std::vector<Device>& asked) {
+  auto paths = data.matrices;
+  bool probes_listed = false;
+  if (paths.empty() || data.with_installed) {
+    const fs::path installed = data_folder() / "matrices";
+    if (fs::exists(installed) && !fs::is_empty(installed)) {
+      paths.push_back(installed);
+      probes_listed = data.matrices.empty();
+    } else {
+      print_note("no matrices are installed in " + installed.string());
+    }
+  }
+  std::vector<Probe> probes;
+  for (ProbeEntry& entry : probes_listed ? std::vector<ProbeEntry>() : read_catalogue()) {
+    if (entry.role != Role::measurement) probes.push_back(std::move(entry.probe));
+  }
+  return Knowledge(read_matrices(paths, asked), std::move(probes));
+}
 
 ExitCode query_command(const QueryOptions& options) {
   const auto dumped = options.dump.empty() ? std::vector<Device>() : dumped_devices(options.dump);

@@ -46,33 +46,39 @@ struct Listing {
 enum class Task { probe, control, workaround, reference, compile };
 constexpr auto spellings(Task) { return std::array{"probe", "control", "workaround", "reference", "compile"}; }
 
-// The kernel that `clquirks check` asks a driver to build.
-struct Compilation {
-  std::string source_file;
-  std::string options;
-};
-
 // With a file, the job's probe is that launch, and its cases are the launch's tests.
 struct LaunchOrder {
   std::string file;
   std::optional<std::string> options;  // In place of the file's own.
   std::string output_folder;           // If given, each output is left there as the file `output_name`.
+  std::string source_file;             // In place of the file's own source. To `compile` this takes no file.
 };
 
 inline std::string output_name(size_t test, unsigned argument) {
   return std::to_string(test) + "-" + std::to_string(argument);
 }
 
+enum class AddressSpace { value, global, constant, local };
+constexpr auto spellings(AddressSpace) { return std::array{"value", "global", "constant", "local"}; }
+
+struct KernelArgument {
+  std::string type;  // As the driver spells it: "float4*".
+  AddressSpace space = AddressSpace::value;
+  bool is_written = false;  // It is neither const nor read_only.
+};
+
 struct KernelLimits {
   std::string name;
   std::uint64_t work_group_size = 0;
   std::uint64_t local_memory = 0;
+  bool tells_arguments = false;  // These three are asked only under -cl-kernel-arg-info.
+  std::vector<KernelArgument> arguments;
+  std::vector<std::uint64_t> required_group;
 };
 
 struct Job {
   Task task = Task::probe;
   ProbeId probe;
-  Compilation compilation;
   LaunchOrder launch;
   size_t device_index = 0;  // Among all the devices of the one driver that is loaded.
   std::string device_name;  // With the version, confirms that the worker got the device that was meant.

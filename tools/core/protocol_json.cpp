@@ -29,27 +29,31 @@ CLQ_DEFINE_JSON(Listing) {
   field.required("devices", value.devices);
 }
 
-CLQ_DEFINE_JSON(Compilation) {
-  field.required("source_file", value.source_file);
-  field.required("options", value.options);
+CLQ_DEFINE_JSON(KernelArgument) {
+  field.required("type", value.type);
+  field.required("space", value.space);
+  field.required("is_written", value.is_written);
 }
 
 CLQ_DEFINE_JSON(LaunchOrder) {
   field.required("file", value.file);
   field.required("options", value.options);
   field.required("output_folder", value.output_folder);
+  field.required("source_file", value.source_file);
 }
 
 CLQ_DEFINE_JSON(KernelLimits) {
   field.required("name", value.name);
   field.required("work_group_size", value.work_group_size);
   field.required("local_memory", value.local_memory);
+  field.required("tells_arguments", value.tells_arguments);
+  field.required("arguments", value.arguments);
+  field.required("required_group", value.required_group);
 }
 
 CLQ_DEFINE_JSON(Job) {
   field.required("task", value.task);
   field.required("probe", value.probe);
-  field.required("compilation", value.compilation);
   field.required("launch", value.launch);
   field.required("device_index", value.device_index);
   field.required("device_name", value.device_name);

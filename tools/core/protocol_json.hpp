@@ -8,7 +8,7 @@ namespace clq {
 CLQ_DECLARE_JSON(ProbeEntry);
 CLQ_DECLARE_JSON(ListedDevice);
 CLQ_DECLARE_JSON(Listing);
-CLQ_DECLARE_JSON(Compilation);
+CLQ_DECLARE_JSON(KernelArgument);
 CLQ_DECLARE_JSON(LaunchOrder);
 CLQ_DECLARE_JSON(KernelLimits);
 CLQ_DECLARE_JSON(Job);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iomanip>
+#include <regex>
 #include <set>
 #include <sstream>
 
@@ -81,6 +82,11 @@ std::string with_includes_inlined(const UserKernel& kernel) {
   inliner.append(kernel.source, {});
   inliner.text.pop_back();
   return inliner.text;
+}
+
+std::string without_include_folders(const std::string& options) {
+  static const std::regex folder(R"((^|\s+)-I\s*("[^"]*"|\S+))");
+  return std::string(trim(std::regex_replace(options, folder, "")));
 }
 
 }  // namespace clq

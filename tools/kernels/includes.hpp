@@ -8,4 +8,6 @@ namespace clq {
 // where the file is not found. Conditions are not evaluated, so the caller must confirm that the result builds alike.
 std::string with_includes_inlined(const UserKernel& kernel);
 
+std::string without_include_folders(const std::string& options);
+
 }  // namespace clq

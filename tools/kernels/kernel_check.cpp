@@ -8,6 +8,7 @@
 
 #include "errors.hpp"
 #include "files.hpp"
+#include "launch_file.hpp"
 #include "parallel.hpp"
 #include "text.hpp"
 
@@ -20,6 +21,8 @@ BuildResult result_of(Status status) {
   switch (status) {
     case Status::pass:
       return BuildResult::built;
+    case Status::skip:
+      return BuildResult::skipped;
     case Status::fail:
       return BuildResult::refused;
     case Status::crash:
@@ -31,16 +34,11 @@ BuildResult result_of(Status status) {
   }
 }
 
-// Splitting at each space and joining again leaves quoted paths as they were.
-std::string without_option(const std::string& options, std::string_view start) {
-  auto words = split(options, ' ');
-  std::erase_if(words, [&](std::string_view word) { return word.starts_with(start); });
-  return std::string(trim(fmt::format("{}", fmt::join(words, " "))));
-}
+// The same for every build from one folder, so that a driver's cache can know a program again.
+std::string link_name(const UserKernel& kernel) { return fmt::format("includes-{:x}", fs::hash_value(kernel.folder)); }
 
-std::string with_option(const std::string& options, std::string_view option) {
-  return fmt::format("{}{}{}", options, options.empty() ? "" : " ", option);
-}
+// Only then does a worker read the file again, which a pipe would not bear.
+bool has_settings(const Launch& launch) { return !launch.tests.empty() || launch.needs != LaunchNeeds{}; }
 
 // Some drivers compile a copy of the source in a temporary folder, and name that copy in their messages.
 std::string with_source_named(std::string log, const std::string& scratch) {
@@ -76,37 +74,69 @@ UserKernel read_kernel(const fs::path& file, const std::string& options) {
   if (options.size() > max_options_bytes) {
     throw InputError(fmt::format("--options is longer than the limit of {} bytes", max_options_bytes));
   }
-  const std::string source = read_file(file, max_kernel_bytes);
-  if (trim(source).empty()) throw InputError(file.string() + " is empty");
-  if (source.find('\0') != std::string::npos) {
-    throw InputError(file.string() + " holds NUL bytes, as binaries and UTF-16 do: give OpenCL C source, in UTF-8");
+  UserKernel kernel{read_launch(file), file};
+  if (has_settings(kernel) && !is_plain_file(file)) {
+    throw InputError(file.string() + " has a [config] or tests, so it must be a file and not a pipe");
   }
-  return {source, options, fs::absolute(file).parent_path()};
+  if (!options.empty()) kernel.options = with_option(kernel.options, options);
+  return kernel;
+}
+
+UserKernel with_options(UserKernel kernel, const std::string& options) {
+  kernel.options = options;
+  return kernel;
+}
+
+// Splitting at each space and joining again leaves quoted paths as they were.
+std::string without_option(const std::string& options, std::string_view start) {
+  auto words = split(options, ' ');
+  std::erase_if(words, [&](std::string_view word) { return word.starts_with(start); });
+  return std::string(trim(fmt::format("{}", fmt::join(words, " "))));
+}
+
+std::string with_option(const std::string& options, std::string_view option) {
+  return fmt::format("{}{}{}", options, options.empty() ? "" : " ", option);
+}
+
+LaunchOrder staged(const UserKernel& kernel, const Scratch& scratch, const fs::path& folder) {
+  LaunchOrder order{.file = has_settings(kernel) ? fs::absolute(kernel.file) : "",
+                    .options = kernel.options,
+                    .source_file = folder / "kernel.cl"};
+  replace_files({{order.source_file, kernel.source}});
+  if (kernel.source.find("include") != std::string::npos) {
+    // Drivers disagree on how to quote a path, so they get a link whose name needs no quotes.
+    const fs::path link = scratch.path() / link_name(kernel);
+    std::error_code already_there;
+    fs::create_directory_symlink(kernel.folder, link, already_there);
+    order.options = with_option(kernel.options, "-I " + link.string());
+  }
+  return order;
+}
+
+std::string with_users_paths(const std::string& log, const UserKernel& kernel, const Scratch& scratch) {
+  return with_source_named(replace_all(log, (scratch.path() / link_name(kernel)).string(), kernel.folder.string()),
+                           scratch.path());
+}
+
+std::string users_file(const std::string& name, const UserKernel& kernel) {
+  if (name == "input.cl") return kernel.source_file.empty() ? kernel.file : kernel.source_file;
+  const std::string link = link_name(kernel) + "/";
+  const size_t at = name.find(link);
+  return at == std::string::npos ? name : (kernel.file.parent_path() / name.substr(at + link.size())).string();
 }
 
 KernelBuild build_kernel(const UserKernel& kernel, const Target& target, const Supervision& supervision) {
-  const fs::path folder = supervision.scratch.new_folder();
-  // Drivers disagree on how to quote a path, so they get a link whose name needs no quotes.
-  const fs::path link = folder / "includes";
   Job job = target.job(Task::compile);
-  job.compilation = {folder / "kernel.cl", kernel.options};
-  replace_files({{job.compilation.source_file, kernel.source}});
-  if (kernel.source.find("include") != std::string::npos) {
-    fs::create_directory_symlink(kernel.folder, link);
-    job.compilation.options = with_option(kernel.options, "-I " + link.string());
-  }
+  job.launch = staged(kernel, supervision.scratch, supervision.scratch.new_folder());
   const Attempt attempt = Worker(target.driver, supervision).run(job);
-  const BuildResult result = result_of(attempt.status);
-  return {.result = result,
+  return {.result = result_of(attempt.status),
           .detail = attempt.detail,
-          .log = with_source_named(replace_all(attempt.log, link.string(), kernel.folder.string()),
-                                   supervision.scratch.path()),
+          .log = with_users_paths(attempt.log, kernel, supervision.scratch),
           .seconds = attempt.build_seconds > 0 ? attempt.build_seconds : attempt.seconds,
           .kernels = attempt.kernels};
 }
 
 std::vector<Remedy> usual_remedies(const std::string& options, const Device& device) {
-  constexpr std::string_view no_optimisation = "-cl-opt-disable";
   const std::string optimised = without_option(options, no_optimisation);
   const std::string no_standard = without_option(options, "-cl-std=");
   const auto words = split(options, ' ');
@@ -136,22 +166,30 @@ std::vector<DeviceCheck> check_kernel(const UserKernel& kernel, const std::vecto
 
   std::vector<std::pair<const Target*, Remedy*>> tries;
   for (DeviceCheck& check : checks) {
-    if (check.build.result >= BuildResult::refused)
+    const BuildResult result = check.build.result;
+    const BuildResult expected = kernel.expects_build_failure ? BuildResult::refused : BuildResult::built;
+    check.as_expected = result == expected || result == BuildResult::skipped;
+    if (result >= BuildResult::refused && !check.as_expected) {
       check.remedies = usual_remedies(kernel.options, check.target.device);
+    }
     for (Remedy& remedy : check.remedies) tries.emplace_back(&check.target, &remedy);
   }
   for_each_index(tries.size(), jobs, [&](size_t i) {
     const auto [target, remedy] = tries[i];
-    remedy->result = build_kernel({kernel.source, remedy->options, kernel.folder}, *target, supervision).result;
+    remedy->result = build_kernel(with_options(kernel, remedy->options), *target, supervision).result;
   });
   return checks;
 }
 
-std::string failure_signature(const KernelBuild& build) {
-  auto words = split(trim(telling_line(build.log)), ' ');
+std::string telling_words(std::string_view log) {
+  auto words = split(trim(telling_line(log)), ' ');
   std::erase_if(words, is_place);
-  return valid_utf8(
-      fmt::format("{}: {}{}{}", name_of(build.result), build.detail, words.empty() ? "" : "; ", fmt::join(words, " ")));
+  return fmt::format("{}", fmt::join(words, " "));
+}
+
+std::string failure_signature(const KernelBuild& build) {
+  const std::string words = telling_words(build.log);
+  return valid_utf8(fmt::format("{}: {}{}{}", name_of(build.result), build.detail, words.empty() ? "" : "; ", words));
 }
 
 }  // namespace clq

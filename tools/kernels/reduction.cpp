@@ -10,7 +10,8 @@
 #include "files.hpp"
 #include "includes.hpp"
 #include "installation.hpp"
-#include "model_json.hpp"
+#include "launch_file.hpp"
+#include "pruning.hpp"
 #include "text.hpp"
 
 namespace clq {
@@ -20,53 +21,6 @@ namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
 constexpr const char* candidate_name = "candidate.cl";
-
-// What a judge, which is a process of its own, needs to know.
-struct Plan {
-  std::vector<Target> targets;  // The broken one, and then the witness if there is one.
-  std::string signature;
-  std::string options;
-  fs::path kernel_folder;
-  fs::path working_folder;  // Relative paths in the options start here.
-  std::optional<double> timeout;
-};
-
-Json plan_json(const Plan& plan) {
-  Json targets = Json::array();
-  for (const Target& target : plan.targets) {
-    targets.push_back({{"device", target.device}, {"library", target.driver.library}, {"index", target.index}});
-  }
-  return {{"targets", targets},
-          {"signature", plan.signature},
-          {"options", plan.options},
-          {"kernel_folder", plan.kernel_folder.string()},
-          {"working_folder", plan.working_folder.string()},
-          {"timeout", plan.timeout.value_or(2 * long_allowance)}};
-}
-
-Plan read_plan(const fs::path& file) {
-  const Json json = Json::parse(read_file(file, max_kernel_bytes));
-  const auto text = [&](const char* key) { return json.at(key).get<std::string>(); };
-  Plan plan{{},
-            text("signature"),
-            text("options"),
-            text("kernel_folder"),
-            text("working_folder"),
-            json.at("timeout").get<double>()};
-  for (const Json& target : json.at("targets")) {
-    plan.targets.push_back({target.at("device").get<Device>(), {.library = target.at("library")}, target.at("index")});
-  }
-  return plan;
-}
-
-bool shows_failure(const Plan& plan, const std::string& source, const Scratch& scratch) {
-  const auto build_on = [&](const Target& target) {
-    return build_kernel({source, plan.options, plan.kernel_folder}, target, {scratch, plan.timeout});
-  };
-  // An empty source is an error of its own to clCreateProgramWithSource.
-  return !trim(source).empty() && failure_signature(build_on(plan.targets.at(0))) == plan.signature &&
-         (plan.targets.size() == 1 || build_on(plan.targets[1]).result == BuildResult::built);
-}
 
 // Judges leave each candidate that they accept in one folder, named so that the smallest sorts first. C-Vise's own
 // file may be half written when it is stopped.
@@ -79,14 +33,14 @@ bool take_smallest(const fs::path& plan_file, std::string& source) {
   return true;
 }
 
-void run_cvise(Reduction& reduction, const Plan& plan, const Scratch& scratch, size_t jobs,
-               const std::function<void()>& on_progress) {
+void run_cvise(Reduction& reduction, const Scratch& scratch, size_t jobs, const std::function<void()>& on_progress) {
   const fs::path folder = scratch.new_folder(), plan_file = folder / "plan.json", judge = folder / "judge.sh";
   make_folder(accepted_folder(plan_file));
-  replace_files({{folder / candidate_name, reduction.source},
-                 {plan_file, json_text(plan_json(plan))},
-                 {judge, fmt::format("#!/bin/sh\nexec {} {} {}\n", shell_quote(this_program().string()), judge_command,
-                                     shell_quote(plan_file.string()))}});
+  replace_files(
+      {{folder / candidate_name, reduction.source},
+       {plan_file, criteria_text(reduction.criteria)},
+       {judge, fmt::format("#!/bin/sh\nexec {} {} {} {}\n", shell_quote(this_program().string()), judge_command,
+                           shell_quote(plan_file.string()), shell_quote(fs::current_path().string()))}});
   fs::permissions(judge, fs::perms::owner_all);
 
   // C-Vise makes a socket in TMPDIR, and a socket's path has at most 107 bytes. This name for the folder is short.
@@ -108,11 +62,97 @@ void run_cvise(Reduction& reduction, const Plan& plan, const Scratch& scratch, s
   }
   // Its last pass lays the source out for reading, which may add a few bytes.
   const std::string last = read_file(folder / candidate_name, 2 * max_kernel_bytes);
-  if (shows_failure(plan, last, scratch)) reduction.source = last;
+  if (meets(reduction.criteria, last, scratch)) reduction.source = last;
   reduction.stopped.clear();
 }
 
+// Each candidate is tried on the witness too, so the quickest serves best.
+std::optional<Target> quickest_of(const std::vector<const DeviceCheck*>& devices) {
+  const auto quickest = std::min_element(devices.begin(), devices.end(),
+                                         [](auto* a, auto* b) { return a->build.seconds < b->build.seconds; });
+  return quickest == devices.end() ? std::nullopt : std::optional((*quickest)->target);
+}
+
+Reduction build_reduction(const FileCheck& file, const DeviceCheck& broken) {
+  std::vector<const DeviceCheck*> witnesses;
+  for (const DeviceCheck& check : file.builds) {
+    if (check.build.result == BuildResult::built) witnesses.push_back(&check);
+  }
+  Criteria criteria{file.kernel, broken.target, quickest_of(witnesses), {}, failure_signature(broken.build)};
+  criteria.kernel.tests.clear();
+  return {&file, &broken, nullptr, criteria};
+}
+
+// What the majority gave becomes what is expected, so that the result can be judged on one device.
+std::optional<Reduction> launch_reduction(const FileCheck& file, const TestCheck& check, const DeviceTest& broken,
+                                          const Inspector& inspector) {
+  const bool has_suspect = check.cause == Blame::driver || check.cause == Blame::unknown;
+  if (!has_suspect || !check.inspection.is_clean() || check.test.expects_failure) return std::nullopt;
+  LaunchTest test = check.test;
+  TestRun failure = broken.run;
+  if (check.majority) {
+    const Outputs agreed = check.majority->outputs();
+    for (size_t i = 0; i < agreed.size(); ++i) {
+      if (!is_compared(test.outputs[i])) continue;
+      test.outputs[i].filling = Filling::listed;
+      test.outputs[i].bytes = agreed[i];
+    }
+    const auto found = failure.result == TestResult::differs
+                           ? difference_between(test, agreed, failure.outputs(), Among::all_outputs)
+                           : std::nullopt;
+    if (found) failure = {TestResult::wrong, account_of(*found)};
+  }
+  if (failure.result == TestResult::differs) return std::nullopt;
+
+  const auto passes = [&](const TestRun& run) {
+    if (run.result == TestResult::skipped || is_trouble(run.result)) return false;
+    return !check.majority || !difference_between(test, check.majority->outputs(), run.outputs(), Among::all_outputs);
+  };
+  std::vector<const DeviceCheck*> witnesses;
+  for (const DeviceTest& one : check.devices) {
+    if (passes(one.run)) witnesses.push_back(one.device);
+  }
+  // Oclgrind runs every candidate anyway, but a real device vouches for more.
+  auto witness = quickest_of(witnesses);
+  if (!witness && passes(check.inspection.run)) witness = inspector.oclgrind;
+  if (!witness) return std::nullopt;
+  Criteria criteria{file.kernel, broken.device->target, witness, inspector, failure_signature(failure)};
+  criteria.kernel.tests = {test};
+  return Reduction{&file, broken.device, &broken, criteria};
+}
+
+// Gives the criteria a file that holds their one test and nothing else.
+void restate(Criteria& criteria, const Scratch& scratch) {
+  const fs::path file = scratch.new_folder() / "launch.cl";
+  Launch bare = criteria.kernel;
+  bare.source = "// Each candidate stands in for the source.";
+  bare.options.clear();
+  replace_files({{file, launch_text(bare)}});
+  criteria.kernel.file = file;
+  criteria.kernel.tests = read_launch(file).tests;
+}
+
+// Copies the headers in, if the failure stays, so that the result stands alone. False if it does not show at all.
+bool make_whole(Reduction& reduction, const Scratch& scratch) {
+  Criteria alone = reduction.criteria;
+  const std::string whole = with_includes_inlined(alone.kernel);
+  if (reduction.launch) alone.kernel.options = without_include_folders(alone.kernel.options);
+  if (!meets(alone, whole, scratch)) {
+    return whole != reduction.source && meets(reduction.criteria, reduction.source, scratch);
+  }
+  reduction.criteria = alone;
+  reduction.source = whole;
+  return true;
+}
+
 }  // namespace
+
+std::string Reduction::text() const {
+  if (!launch) return source;
+  Launch reduced = criteria.kernel;
+  reduced.source = source;
+  return launch_text(reduced);
+}
 
 void require_cvise() {
   try {
@@ -122,48 +162,59 @@ void require_cvise() {
   }
 }
 
-std::optional<Reduction> plan_reduction(const UserKernel& kernel, const std::vector<DeviceCheck>& checks) {
-  const auto by_result = [](const DeviceCheck& a, const DeviceCheck& b) { return a.build.result < b.build.result; };
-  const auto worst = std::max_element(checks.begin(), checks.end(), by_result);
-  if (worst == checks.end() || worst->build.result < BuildResult::refused) return std::nullopt;
-  Reduction reduction{.broken = &*worst, .source = kernel.source, .stopped = "it was still running"};
-  // Each candidate is built on the witness too, so the quickest serves best.
-  for (const DeviceCheck& check : checks) {
-    if (check.build.result != BuildResult::built) continue;
-    if (!reduction.witness || check.build.seconds < reduction.witness->build.seconds) reduction.witness = &check;
+std::optional<Reduction> plan_reduction(const std::vector<FileCheck>& files, const CheckMeans& means) {
+  std::optional<Reduction> worst;
+  for (const FileCheck& file : files) {
+    for (const DeviceCheck& check : file.builds) {
+      if (check.as_expected || check.build.result < BuildResult::refused) continue;
+      if (!worst || check.build.result > worst->broken->build.result) worst = build_reduction(file, check);
+    }
   }
-  return reduction;
+  for (const FileCheck& file : files) {
+    for (const TestCheck& test : file.tests) {
+      for (const DeviceTest& one : test.devices) {
+        if (one.run.result < TestResult::differs) continue;
+        if (worst && (!worst->launch || one.run.result <= worst->launch->run.result)) continue;
+        if (auto possible = launch_reduction(file, test, one, means.inspector)) worst = std::move(possible);
+      }
+    }
+  }
+  if (!worst) return std::nullopt;
+  worst->criteria.timeout = means.supervision.timeout;
+  worst->source = worst->file->kernel.source;
+  worst->stopped = "it was still running";
+  return worst;
 }
 
-void reduce(Reduction& reduction, const UserKernel& kernel, const Supervision& supervision, size_t jobs,
-            const std::function<void()>& on_progress) {
-  Plan plan{{reduction.broken->target},
-            failure_signature(reduction.broken->build),
-            kernel.options,
-            kernel.folder,
-            fs::current_path(),
-            supervision.timeout};
-  if (reduction.witness) plan.targets.push_back(reduction.witness->target);
+void reduce(Reduction& reduction, const Scratch& scratch, size_t jobs, const std::function<void()>& on_progress) {
   try {
-    const std::string whole = with_includes_inlined(kernel);
-    if (shows_failure(plan, whole, supervision.scratch)) {
-      reduction.source = whole;
-    } else if (whole == kernel.source || !shows_failure(plan, kernel.source, supervision.scratch)) {
+    restate(reduction.criteria, scratch);
+    if (!make_whole(reduction, scratch)) {
       reduction.stopped = "the failure did not happen again in the same way";
       return;
     }
-    run_cvise(reduction, plan, supervision.scratch, jobs, on_progress);
+    const std::string whole = reduction.source;
+    pruned(whole, [&](const std::string& smaller) {
+      if (!meets(reduction.criteria, smaller, scratch)) return false;
+      reduction.source = smaller;
+      on_progress();
+      return true;
+    });
+    run_cvise(reduction, scratch, jobs, on_progress);
   } catch (const Interrupted& interruption) {
     reduction.stopped = "it was interrupted";
     reduction.interruption = interruption;
+  } catch (const InputError& error) {
+    reduction.stopped = error.what();
   }
 }
 
-bool judge_candidate(const fs::path& plan_file) {
-  const Plan plan = read_plan(plan_file);
+bool judge_candidate(const fs::path& plan_file, const fs::path& working_folder) {
+  const Criteria criteria = parse_criteria(read_file(plan_file, max_kernel_bytes));
   const std::string source = read_file(candidate_name, 2 * max_kernel_bytes);
-  fs::current_path(plan.working_folder);
-  if (!shows_failure(plan, source, Scratch())) return false;
+  // Relative paths in the options start there.
+  fs::current_path(working_folder);
+  if (!meets(criteria, source, Scratch())) return false;
   replace_files({{accepted_folder(plan_file) / fmt::format("{:010}.cl", source.size()), source}});
   return true;
 }

@@ -3,8 +3,9 @@
 
 #include <functional>
 
+#include "candidate.hpp"
+#include "file_check.hpp"
 #include "interruption.hpp"
-#include "kernel_check.hpp"
 
 namespace clq {
 
@@ -12,24 +13,29 @@ namespace clq {
 inline constexpr const char* judge_command = "judge-candidate";
 
 struct Reduction {
+  const FileCheck* file = nullptr;
   const DeviceCheck* broken = nullptr;
-  const DeviceCheck* witness = nullptr;  // Keeps building the kernel. Null if no device built it.
-  std::string source;                    // The smallest so far.
-  std::string stopped;                   // Why it is not finished; empty once it is.
+  const DeviceTest* launch = nullptr;  // Null if it is the build that fails.
+  Criteria criteria;
+  std::string source;   // The smallest so far.
+  std::string stopped;  // Why it is not finished; empty once it is.
   std::optional<Interrupted> interruption;
+
+  // The source, with its test if it has one.
+  std::string text() const;
 };
 
 // Throws InputError, which says what to install.
 void require_cvise();
 
-// Chooses the devices: the worst failure, and a clean build. Nothing if no device failed on the kernel.
-std::optional<Reduction> plan_reduction(const UserKernel& kernel, const std::vector<DeviceCheck>& checks);
+// Chooses the worst failure of a build, or else of a launch, and a witness. Nothing if there is no failure that is safe
+// to reduce: a launch needs a witness, and Oclgrind's word that the kernel is clean.
+std::optional<Reduction> plan_reduction(const std::vector<FileCheck>& files, const CheckMeans& means);
 
 // Calls `on_progress` each time the source has shrunk. An interruption is recorded in `reduction`, and not thrown.
-void reduce(Reduction& reduction, const UserKernel& kernel, const Supervision& supervision, size_t jobs,
-            const std::function<void()>& on_progress);
+void reduce(Reduction& reduction, const Scratch& scratch, size_t jobs, const std::function<void()>& on_progress);
 
 // Whether the candidate in the current folder still shows the failure that the plan describes.
-bool judge_candidate(const std::filesystem::path& plan_file);
+bool judge_candidate(const std::filesystem::path& plan_file, const std::filesystem::path& working_folder);
 
 }  // namespace clq

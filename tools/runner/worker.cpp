@@ -83,6 +83,7 @@ void Worker::start(const std::vector<std::string>& arguments) {
                                   {"TMPDIR", temporary}}};
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
   for (const char* name : cache_variables) command.environment[name] = caches_;
+  for (const auto& [name, value] : driver_.environment) command.environment[name] = value;
   process_ = std::make_unique<Process>(command);
 }
 
@@ -93,7 +94,8 @@ Whereabouts Worker::whereabouts() const {
 }
 
 double Worker::allowance(const Whereabouts& place) const {
-  const double seconds = std::fmin(place.allowance, long_allowance);
+  // The file holds zeros for a moment after the worker has made it.
+  const double seconds = place.allowance > 0 ? std::fmin(place.allowance, long_allowance) : long_allowance;
   return std::fmin(seconds, supervision_.timeout.value_or(seconds));
 }
 

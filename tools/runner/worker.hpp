@@ -12,9 +12,10 @@
 namespace clq {
 
 struct Driver {
-  std::string name;     // Of the .icd file or the library, without its folder.
-  std::string library;  // As the loader would pass it to dlopen.
-  std::string flaw;     // Why no loader would get that from the .icd file.
+  std::string name;                                // Of the .icd file or the library, without its folder.
+  std::string library;                             // As the loader would pass it to dlopen.
+  std::string flaw;                                // Why no loader would get that from the .icd file.
+  std::map<std::string, std::string> environment;  // For its workers, on top of ours.
 };
 
 // Summed over all workers.

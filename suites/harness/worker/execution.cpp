@@ -38,7 +38,7 @@ class Bench {
     if (job.task == Task::compile) {
       unless_blocked("the set-up", [&] { open_device(); });
       enter_stage(Stage::trigger, {});
-      return compile(gpu_, job.compilation, current_job().outcome);
+      return compile(gpu_, job.launch, current_job().outcome);
     }
 
     const DeclaredProbe probe =

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <fstream>
 
+#include "files.hpp"
 #include "glob.hpp"
 #include "launch_file.hpp"
 #include "launch_judge.hpp"
@@ -18,44 +19,11 @@ Version usual_language(const Gpu& gpu) {
                                         : parse_version(gpu.info<std::string>(CL_DEVICE_OPENCL_C_VERSION));
 }
 
-void skip_unless_met(const Gpu& gpu, const LaunchNeeds& needs) {
-  if (const auto least = needs.least_language) {
-    const Version newest = *least >= Version{3, 0} ? gpu.version() : usual_language(gpu);
-    skip_unless(newest >= *least, "the device does not claim OpenCL C " + least->text());
-  }
-  const cl::Platform platform(gpu.info<cl_platform_id>(CL_DEVICE_PLATFORM));
-  const auto skip_unless_named = [](const std::string& pattern, const std::string& name) {
-    skip_unless(matches_pattern(pattern, name).value_or(false), "the launch is only for " + pattern);
-  };
-  if (!needs.platform_pattern.empty()) skip_unless_named(needs.platform_pattern, platform.getInfo<CL_PLATFORM_NAME>());
-  if (!needs.device_pattern.empty()) skip_unless_named(needs.device_pattern, gpu.info<std::string>(CL_DEVICE_NAME));
-  for (const std::string& name : needs.platform_extensions) {
-    const std::string listed = " " + platform.getInfo<CL_PLATFORM_EXTENSIONS>() + " ";
-    skip_unless(listed.find(" " + name + " ") != std::string::npos, "the platform does not list " + name);
-  }
-  for (const std::string& name : needs.device_extensions) with_extension(name)(gpu);
-  if (needs.images) with_images(gpu);
-}
-
 // Only where the file's bounds rule out what an application gets without the option, which is 1.x.
 std::string language_option(const Gpu& gpu, const LaunchNeeds& needs) {
   if (needs.least_language >= Version{2, 0}) return " -cl-std=CL" + needs.least_language->text();
   const bool is_capped = needs.most_language >= Version{1, 1} && needs.most_language < Version{2, 0};
   return is_capped ? " -cl-std=CL" + std::min(*needs.most_language, usual_language(gpu)).text() : "";
-}
-
-Build build_launch(const Gpu& gpu, const Launch& launch) {
-  std::string options = launch.options;
-  if (options.find("-cl-std") == std::string::npos && gpu.version() > Version{1, 0}) {
-    options += language_option(gpu, launch.needs);
-  }
-  if (launch.source.find("include") != std::string::npos) {
-    // Drivers disagree on how to quote a path, so they get a link whose name needs no quotes.
-    const std::filesystem::path link = scratch_folder() / "includes";
-    create_directory_symlink(launch.folder, link);
-    options += " -I " + link.string();
-  }
-  return gpu.try_build(launch.source, options);
 }
 
 void expect_built_as_told(const Launch& launch, const Build& built) {
@@ -123,9 +91,51 @@ void run_launch(const Gpu& gpu, const Launch& launch, const std::filesystem::pat
 
 }  // namespace
 
+Launch launch_of(const LaunchOrder& order) {
+  Launch launch = order.file.empty() ? Launch{} : read_launch(order.file);
+  if (order.options) launch.options = *order.options;
+  if (!order.source_file.empty()) {
+    launch.source = read_bytes(order.source_file, std::numeric_limits<std::uint32_t>::max());
+    launch.folder.clear();
+  }
+  return launch;
+}
+
+void skip_unless_met(const Gpu& gpu, const LaunchNeeds& needs) {
+  if (const auto least = needs.least_language) {
+    const Version newest = *least >= Version{3, 0} ? gpu.version() : usual_language(gpu);
+    skip_unless(newest >= *least, "the device does not claim OpenCL C " + least->text());
+  }
+  const cl::Platform platform(gpu.info<cl_platform_id>(CL_DEVICE_PLATFORM));
+  const auto skip_unless_named = [](const std::string& pattern, const std::string& name) {
+    skip_unless(matches_pattern(pattern, name).value_or(false), "the launch is only for " + pattern);
+  };
+  if (!needs.platform_pattern.empty()) skip_unless_named(needs.platform_pattern, platform.getInfo<CL_PLATFORM_NAME>());
+  if (!needs.device_pattern.empty()) skip_unless_named(needs.device_pattern, gpu.info<std::string>(CL_DEVICE_NAME));
+  for (const std::string& name : needs.platform_extensions) {
+    const std::string listed = " " + platform.getInfo<CL_PLATFORM_EXTENSIONS>() + " ";
+    skip_unless(listed.find(" " + name + " ") != std::string::npos, "the platform does not list " + name);
+  }
+  for (const std::string& name : needs.device_extensions) with_extension(name)(gpu);
+  if (needs.images) with_images(gpu);
+}
+
+Build build_launch(const Gpu& gpu, const Launch& launch) {
+  std::string options = launch.options;
+  if (options.find("-cl-std") == std::string::npos && gpu.version() > Version{1, 0}) {
+    options += language_option(gpu, launch.needs);
+  }
+  if (!launch.folder.empty() && launch.source.find("include") != std::string::npos) {
+    // Drivers disagree on how to quote a path, so they get a link whose name needs no quotes.
+    const std::filesystem::path link = scratch_folder() / "includes";
+    create_directory_symlink(launch.folder, link);
+    options += " -I " + link.string();
+  }
+  return gpu.try_build(launch.source, options);
+}
+
 DeclaredProbe launch_probe(const ProbeId& id, const LaunchOrder& order) {
-  const auto launch = std::make_shared<Launch>(read_launch(order.file));
-  if (order.options) launch->options = *order.options;
+  const auto launch = std::make_shared<Launch>(launch_of(order));
   const Declaration declaration{.id = id.text,
                                 .kind = launch->header.kind,
                                 .needs = {[launch](const Gpu& gpu) { skip_unless_met(gpu, launch->needs); }},
