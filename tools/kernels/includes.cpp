@@ -14,7 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<fs::path> include_folders(const UserKernel& kernel) {
+std::vector<fs::path> include_folders(const Launch& kernel) {
   std::vector<fs::path> folders;
   std::istringstream words(kernel.options);
   for (std::string word; words >> std::quoted(word);) {
@@ -77,7 +77,7 @@ class Inliner {
 
 }  // namespace
 
-std::string with_includes_inlined(const UserKernel& kernel) {
+std::string with_includes_inlined(const Launch& kernel) {
   Inliner inliner(include_folders(kernel));
   inliner.append(kernel.source, {});
   inliner.text.pop_back();

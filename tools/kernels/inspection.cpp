@@ -102,6 +102,20 @@ size_t bytes_of(const LaunchTest& test) {
   return total;
 }
 
+bool has_image(const LaunchTest& test) {
+  const auto arguments = arguments_of(test);
+  return std::any_of(arguments.begin(), arguments.end(), [](auto* one) { return one->passing == Passing::image; });
+}
+
+// Oclgrind 21.10 reports such values in sound kernels that read or write an image of bytes.
+void doubt_uninitialised(Inspection& seen) {
+  if (seen.flaws.empty() || seen.flaws[0].kind != FlawKind::uninitialised) return;
+  const auto& places = seen.flaws[0].places;
+  seen.gap = fmt::format("Oclgrind sees an uninitialised value{}, but with images it can be wrong about that",
+                         places.empty() ? "" : fmt::format(" at {}:{}", places[0].file, places[0].line));
+  std::erase_if(seen.flaws, [](const Flaw& flaw) { return flaw.kind == FlawKind::uninitialised; });
+}
+
 class Simulation {
  public:
   // An optimiser may drop the very access that is undefined, and Oclgrind cannot run all that one makes.
@@ -171,6 +185,7 @@ class Simulation {
     } else if (!ran_to_its_end_) {
       seen.gap = "Oclgrind could not run it: " + seen.run.detail;
     }
+    if (has_image(kernel_.tests[test])) doubt_uninitialised(seen);
     return seen;
   }
 
