@@ -10,6 +10,8 @@ import pytest
 
 from product import CLQUIRKS, POCL, clquirks
 
+# It builds many times faster than PoCL, so it is the sound device wherever any will do.
+OCLGRIND = next(Path("/usr/lib").glob("**/oclgrind/liboclgrind-rt-icd.so"))
 WRONG_HADD = "builtins-mapped-to-siblings"  # It rounds up, as rhadd does.
 WRONG_WHEN_OPTIMISED = "optimiser-breaks-control-flow"
 AVERAGE = "kernel void k(global int* o) { o[0] = hadd(o[0], 4); }\n"
@@ -45,14 +47,14 @@ def average(launch, expected):
 
 
 def test_a_wrong_driver_is_named_when_the_kernel_is_clean(launch, faulty):
-    test, results = verdict(average(launch, 2), drivers=[POCL, faulty(WRONG_HADD)], expect=1)
+    test, results = verdict(average(launch, 2), drivers=[OCLGRIND, faulty(WRONG_HADD)], expect=1)
     assert (results, test["cause"], test["not_cleared"]) == (["wrong", "right"], "driver", None)
     assert "to be 2, observed 3" in test["devices"][0]["detail"]
     assert not any(remedy["helps"] for remedy in test["devices"][0]["remedies"])
 
 
 def test_without_oclgrind_no_driver_is_accused(launch, faulty):
-    arguments = ["--driver", POCL, "--driver", faulty(WRONG_HADD), "--oclgrind-seconds", 0]
+    arguments = ["--driver", OCLGRIND, "--driver", faulty(WRONG_HADD), "--oclgrind-seconds", 0]
     text = clquirks("check", average(launch, 2), *arguments, expect=1).stdout
     assert "could not be ruled out" in text and "The driver is the likelier fault" not in text
 
@@ -63,7 +65,7 @@ def test_an_expectation_that_nobody_meets_is_the_likelier_fault(launch):
 
 
 def test_a_comparison_names_the_minority_and_accuses_nobody(launch, faulty):
-    test, results = verdict(average(launch, "compare"), drivers=[POCL, faulty(WRONG_HADD)], expect=1)
+    test, results = verdict(average(launch, "compare"), drivers=[OCLGRIND, faulty(WRONG_HADD)], expect=1)
     assert (results, test["cause"]) == (["differs", "agrees"], "unknown")
     assert test["minority"] == [test["devices"][0]["device"]]
 
@@ -88,10 +90,16 @@ def test_one_device_is_compared_with_itself_unoptimised(launch, faulty):
 def test_a_flaw_of_the_kernel_is_told_with_its_line(launch, body, kind, lines):
     source = f"kernel void k(global int* o) {{ int i = get_global_id(0);\n{body} }}"
     file = launch(source, "global_size: 4 0 0", "local_size: 4 0 0", "arg_out: 0 buffer int[4] repeat 0")
-    test, _ = verdict(file.name, expect=1, cwd=file.parent)
+    test, _ = verdict(file.name, drivers=[OCLGRIND], expect=1, cwd=file.parent)
     (flaw,) = test["flaws"]
     assert (test["cause"], flaw["kind"], test["devices"][0]["remedies"]) == ("kernel", kind, [])
     assert {(place["file"], place["line"]) for place in flaw["places"]} == {("k.cl", line) for line in lines}
+
+
+def test_the_padding_of_a_structure_is_no_flaw(launch):
+    source = "typedef struct { char c; int i; } S;\nkernel void k(global S* o) { S s; s.c = 1; s.i = 2; *o = s; }"
+    test, _ = verdict(launch(source, "arg_in: 0 buffer int[2] 0 0"), drivers=[OCLGRIND])
+    assert test["flaws"] == [] and "padding" in test["not_cleared"]
 
 
 def test_oclgrind_is_stopped_and_clears_nothing(launch):
@@ -100,21 +108,21 @@ def test_oclgrind_is_stopped_and_clears_nothing(launch):
     assert results == ["right"] and "did not finish" in test["not_cleared"]
 
 
-def real_launch(launch, formula, ending="compare"):
-    source = f"kernel void k(global float* o) {{ int i = get_global_id(0); float x = 1 + i / 67.0f; o[i] = {formula}; }}"
-    return launch(source, "global_size: 64 0 0", f"arg_out: 0 buffer float[64] {ending}")
+def real_launch(launch, formula):
+    body = f"int i = get_global_id(0); float x = 1 + i / 67.0f; o[i] = {formula};"
+    source = f"kernel void k(global float* o) {{ {body} }}"
+    return launch(source, "global_size: 64 0 0", "arg_out: 0 buffer float[64] compare")
 
 
-def test_cancellation_of_a_lawful_error_is_no_fault(launch, tmp_path):
+def test_cancellation_of_a_lawful_error_is_no_fault(launch):
     """Oclgrind computes in double precision, so its sines and PoCL's differ in their last bit."""
-    oclgrind = next(Path("/usr/lib").glob("**/oclgrind/liboclgrind-rt-icd.so"))
-    test, results = verdict(real_launch(launch, "sin(x + 0.001f) - sin(x)"), drivers=[POCL, oclgrind])
+    test, results = verdict(real_launch(launch, "sin(x + 0.001f) - sin(x)"), drivers=[POCL, OCLGRIND])
     assert (results, test["cause"]) == (["agrees", "agrees"], "rounding")
     assert "allows in sin" in test["notes"][0]
 
 
 def test_an_error_past_the_bound_is_not_excused(launch, faulty):
-    drivers = [POCL, faulty("math-library-has-17-bits")]
+    drivers = [OCLGRIND, faulty("math-library-has-17-bits")]
     test, results = verdict(real_launch(launch, "sin(x)"), drivers=drivers, expect=1)
     assert (results, test["cause"]) == (["differs", "agrees"], "unknown")
 
@@ -186,7 +194,7 @@ def test_a_differing_launch_loses_its_headers_first_and_stands_alone(launch, fau
     source = '#include "big.h"\nkernel void k(global int* o) { o[0] = hadd(f0(o[0]), 4); }'
     file = launch(source, "arg_in: 0 buffer int[1] 1", "arg_out: 0 buffer int[1] compare", "[test]", "kernel_name: no")
     driver, out = faulty(WRONG_HADD), tmp_path / "out"
-    command = [CLQUIRKS, "check", file, "--driver", driver, "--driver", POCL, "--reduce", "--out", out]
+    command = [CLQUIRKS, "check", file, "--driver", driver, "--driver", OCLGRIND, "--reduce", "--out", out]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         sizes = (int(line.split()[-2]) for line in process.stderr if line.endswith(" bytes\n"))
         next(size for size in sizes if size < 200)

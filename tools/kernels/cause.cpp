@@ -72,8 +72,9 @@ std::pair<Blame, std::string> cause_of_trouble(const TestCheck& check, bool has_
     oclgrind_is_a_device = oclgrind_is_a_device || is_oclgrind(one.device->target.device);
   }
   const Inspection& inspection = check.inspection;
-  const bool oclgrind_ran =
-      inspection.run.result != TestResult::skipped && inspection.run.result != TestResult::timed_out;
+  const bool oclgrind_ran = inspection.run.result != TestResult::skipped &&
+                            inspection.run.result != TestResult::timed_out &&
+                            inspection.run.result != TestResult::unusable;
   if (oclgrind_ran && !oclgrind_is_a_device) runs.push_back(&inspection.run);
   const bool has_witness = std::any_of(runs.begin(), runs.end(), [](auto* run) { return has_ended_well(*run); });
 

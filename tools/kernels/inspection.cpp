@@ -65,7 +65,7 @@ std::optional<FlawPlace> place_in(std::string_view line, const UserKernel& kerne
   constexpr size_t longest_place = 4096;
   std::match_results<std::string_view::const_iterator> parts;
   if (line.size() > longest_place || !std::regex_match(line.begin(), line.end(), parts, form)) return std::nullopt;
-  return FlawPlace{users_file(parts[2], kernel), std::stoul(parts[1])};
+  return FlawPlace{fs::path(users_file(parts[2], kernel)).lexically_normal(), std::stoul(parts[1])};
 }
 
 std::vector<Flaw> flaws_in(std::string_view log, const UserKernel& kernel) {
@@ -76,6 +76,8 @@ std::vector<Flaw> flaws_in(std::string_view log, const UserKernel& kernel) {
       const auto kind = kind_of_complaint(line);
       in_flaw = kind.has_value();
       if (kind) all.push_back({*kind, std::string(line.substr(0, line.find(" address 0x")))});
+    } else if (in_flaw && line.find("@llvm.memcpy") != std::string_view::npos) {
+      all.back().is_in_copy = true;
     } else if (const auto place = place_in(line, kernel); place && in_flaw) {
       if (all.back().places.empty() || all.back().places[0] != *place) all.back().places.push_back(*place);
     }
@@ -107,13 +109,18 @@ bool has_image(const LaunchTest& test) {
   return std::any_of(arguments.begin(), arguments.end(), [](auto* one) { return one->passing == Passing::image; });
 }
 
-// Oclgrind 21.10 reports such values in sound kernels that read or write an image of bytes.
-void doubt_uninitialised(Inspection& seen) {
-  if (seen.flaws.empty() || seen.flaws[0].kind != FlawKind::uninitialised) return;
-  const auto& places = seen.flaws[0].places;
-  seen.gap = fmt::format("Oclgrind sees an uninitialised value{}, but with images it can be wrong about that",
-                         places.empty() ? "" : fmt::format(" at {}:{}", places[0].file, places[0].line));
-  std::erase_if(seen.flaws, [](const Flaw& flaw) { return flaw.kind == FlawKind::uninitialised; });
+// Oclgrind reports such values in sound kernels that copy a structure's padding, or that use an image of bytes.
+void doubt_uninitialised(Inspection& seen, const LaunchTest& test) {
+  const auto is_doubtful = [&](const Flaw& flaw) {
+    return flaw.kind == FlawKind::uninitialised && (flaw.is_in_copy || has_image(test));
+  };
+  const auto first = std::find_if(seen.flaws.begin(), seen.flaws.end(), is_doubtful);
+  if (first == seen.flaws.end()) return;
+  const auto& places = first->places;
+  seen.gap = fmt::format("Oclgrind sees an uninitialised value{}, but {}",
+                         places.empty() ? "" : fmt::format(" at {}:{}", places[0].file, places[0].line),
+                         first->is_in_copy ? "that may be a structure's padding" : "with images it can be wrong");
+  std::erase_if(seen.flaws, is_doubtful);
 }
 
 class Simulation {
@@ -181,11 +188,11 @@ class Simulation {
                       (!is_trouble(result) || result == TestResult::wrong);
     if (own_error != std::string::npos) {
       seen.gap = "Oclgrind cannot simulate this kernel";
-      seen.run = {};
+      seen.run = {TestResult::unusable};
     } else if (!ran_to_its_end_) {
       seen.gap = "Oclgrind could not run it: " + seen.run.detail;
     }
-    if (has_image(kernel_.tests[test])) doubt_uninitialised(seen);
+    doubt_uninitialised(seen, kernel_.tests[test]);
     return seen;
   }
 

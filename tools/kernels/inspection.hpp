@@ -21,6 +21,7 @@ struct Flaw {
   FlawKind kind = FlawKind::race;
   std::string message;            // Oclgrind's own words.
   std::vector<FlawPlace> places;  // A race has two, unless they are one line.
+  bool is_in_copy = false;        // Of a whole structure or array.
 };
 
 struct Inspection {
