@@ -19,7 +19,7 @@ inline void with_linker(const Gpu& gpu) {
 inline cl::Program expect_step(const Gpu& gpu, const std::string& call, cl_int code, const cl::Program& program) {
   std::string log;
   if (code != CL_SUCCESS && program()) code_of([&] { program.getBuildInfo(gpu.device, CL_PROGRAM_BUILD_LOG, &log); });
-  expect_accepted(code == CL_SUCCESS, "CL_SUCCESS from " + call, error_name(code), log);
+  expect_success(call, code, log);
   return program;
 }
 

@@ -32,7 +32,8 @@ inline std::map<std::string, cl_int> macros_of(const Gpu& gpu, const std::vector
 
 inline std::string macro_text(cl_int value) { return value == undefined_macro ? "undefined" : text(value); }
 
-inline void expect_macro(const std::string& name, cl_int observed, cl_int expected) {
+inline void expect_macro(const std::string& name, const cl_int& observed, cl_int expected) {
+  const Checking checking({name, number_type<cl_int>(), &observed, &expected});
   expect_answer(name, macro_text(observed), macro_text(expected));
 }
 

@@ -19,19 +19,16 @@ inline void expect_turns(const Gpu& gpu, const cl::Program& program, cl_int from
 }
 
 inline cl::Program expect_built(const Build& built) {
-  expect_accepted(built.code == CL_SUCCESS, "CL_SUCCESS from clBuildProgram", error_name(built.code), built.log);
+  expect_success("clBuildProgram", built.code, built.log);
   return built.program;
 }
 
 inline void expect_build_failure(const Build& built) {
-  expect_truthful(built.code == CL_BUILD_PROGRAM_FAILURE, "CL_BUILD_PROGRAM_FAILURE from clBuildProgram",
-                  error_name(built.code), built.log);
+  expect_code("clBuildProgram", built.code, {CL_BUILD_PROGRAM_FAILURE}, built.log);
 }
 
 // Where any error will do.
-inline void expect_not_built(const Build& built) {
-  expect_truthful(built.code != CL_SUCCESS, "the build to fail", "CL_SUCCESS");
-}
+inline void expect_not_built(const Build& built) { expect_error("clBuildProgram", built.code, "the build to fail"); }
 
 inline void expect_build_status(const Gpu& gpu, const cl::Program& program, cl_build_status expected) {
   expect_answer("the status", program.getBuildInfo<CL_PROGRAM_BUILD_STATUS>(gpu.device), expected);

@@ -11,6 +11,7 @@
 #include "bindings.hpp"
 #include "enums.hpp"
 #include "error_names.hpp"
+#include "recorder.hpp"
 #include "services.hpp"
 #include "text_of.hpp"
 
@@ -32,49 +33,71 @@ struct Skip {
 
 inline void skip_unless(bool applies, const std::string& reason) {
   if (!applies) throw Skip{reason};
+  if (recorder) recorder->not_skipped(reason);
+}
+
+inline void expect_with(Impact impact, bool holds, const std::string& expected, const std::string& observed,
+                        const std::string& log = "") {
+  if (recorder) recorder->bare_check(holds);
+  if (!holds) throw Mismatch{impact, expected, observed, log};
 }
 
 // For what a program computes, stores or is made to do.
 inline void expect(bool holds, const std::string& expected, const std::string& observed, const std::string& log = "") {
-  if (!holds) throw Mismatch{Impact::wrong_result, expected, observed, log};
+  expect_with(Impact::wrong_result, holds, expected, observed, log);
 }
 
 // For something without which a program would wait for ever.
 inline void expect_progress(bool holds, const std::string& expected, const std::string& observed) {
-  if (!holds) throw Mismatch{Impact::crash, expected, observed};
+  expect_with(Impact::crash, holds, expected, observed);
 }
 
 // For whether something valid is let through.
 inline void expect_accepted(bool holds, const std::string& expected, const std::string& observed,
                             const std::string& log = "") {
-  if (!holds) throw Mismatch{Impact::refusal, expected, observed, log};
+  expect_with(Impact::refusal, holds, expected, observed, log);
 }
 
 // For what a query, an event, a log or a predefined macro says.
 inline void expect_truthful(bool holds, const std::string& expected, const std::string& observed,
                             const std::string& log = "") {
-  if (!holds) throw Mismatch{Impact::misreport, expected, observed, log};
+  expect_with(Impact::misreport, holds, expected, observed, log);
 }
 
 // For what few programs would notice: the sign of a zero, an error just past its bound, a core that spins.
 inline void expect_nicety(bool holds, const std::string& expected, const std::string& observed) {
-  if (!holds) throw Mismatch{Impact::minor, expected, observed};
+  expect_with(Impact::minor, holds, expected, observed);
 }
 
 template <class T>
 void expect_equal(const std::string& what, const T& observed, const std::type_identity_t<T>& expected) {
+  const Checking checking({what, number_type<T>(), &observed, &expected});
   if (!(observed == expected)) expect(false, text(what, " to be ", expected), text(observed));
 }
 
 // As `expect_equal`, for the answer to a query.
 template <class T>
 void expect_answer(const std::string& what, const T& observed, const std::type_identity_t<T>& expected) {
+  const Checking checking({what, number_type<T>(), &observed, &expected});
   if (!(observed == expected)) expect_truthful(false, text(what, " to be ", expected), text(observed));
+}
+
+// For the answer to a query, such as "a row pitch".
+template <class T>
+void expect_at_least(const T& observed, const std::type_identity_t<T>& least, const std::string& what = "") {
+  const Checking checking({.what = "the answer", .type = number_type<T>(), .observed = &observed, .lowest = &least});
+  expect_truthful(observed >= least, text(what, what.empty() ? "" : " of ", "at least ", least), text(observed));
 }
 
 // Names the first element that differs, and counts the others.
 template <class T>
 void expect_values(const std::string& what, const std::vector<T>& observed, const std::vector<T>& expected) {
+  Comparison comparison;
+  if constexpr (number_type<T>().bytes > 0) {
+    const size_t count = observed.size() == expected.size() ? expected.size() : 0;
+    comparison = {what, number_type<T>(), observed.data(), expected.data(), count};
+  }
+  const Checking checking(comparison);
   expect_equal("the size of " + what, observed.size(), expected.size());
   std::vector<size_t> wrong;
   for (size_t i = 0; i < expected.size(); ++i) {
@@ -87,20 +110,31 @@ void expect_values(const std::string& what, const std::vector<T>& observed, cons
 }
 
 // When several errors' conditions hold, a driver may return any of them: list them all.
-inline void expect_code(const std::string& what, cl_int observed, const std::vector<cl_int>& allowed) {
+inline void expect_code(const std::string& what, cl_int observed, const std::vector<cl_int>& allowed,
+                        const std::string& log = "") {
+  const Checking checking(what, observed, allowed);
   const auto allows = [&](cl_int code) { return std::find(allowed.begin(), allowed.end(), code) != allowed.end(); };
   if (allows(observed)) return;
   std::string names;
   for (const cl_int code : allowed) names += (names.empty() ? "" : " or ") + error_name(code);
   throw Mismatch{allows(CL_SUCCESS) ? Impact::refusal : Impact::misreport, names + " from " + what,
-                 error_name(observed)};
+                 error_name(observed), log};
 }
 
-inline void expect_success(const std::string& what, cl_int observed) { expect_code(what, observed, {CL_SUCCESS}); }
+inline void expect_success(const std::string& what, cl_int observed, const std::string& log = "") {
+  expect_code(what, observed, {CL_SUCCESS}, log);
+}
+
+// Where any error will do. `expected` says so in the probe's own words.
+inline void expect_error(const std::string& call, cl_int observed, const std::string& expected) {
+  const Checking checking(call, observed, {});
+  expect_truthful(observed != CL_SUCCESS, expected, "CL_SUCCESS");
+}
 
 // The error code with which some calls end: the one that they return, or that the C++ bindings throw.
 template <class Calls>
-cl_int code_of(const Calls& calls) {
+cl_int code_of(const Calls& calls, const std::vector<cl_int>& due = {}) {
+  const Attempting attempting(due);
   try {
     if constexpr (std::is_same_v<decltype(calls()), cl_int>) return calls();
     calls();

@@ -15,6 +15,15 @@ struct Build {
   std::string log;
 };
 
+// A recorded program must ask of its device what the probe asked of this version.
+struct DeviceVersion : Version {
+  auto operator<=>(const Version& other) const {
+    const auto order = Version::operator<=>(other);
+    if (recorder) recorder->version_compared(other, order >= 0);
+    return order;
+  }
+};
+
 struct Gpu {
   cl::Device device;
   cl::Context context;
@@ -27,10 +36,13 @@ struct Gpu {
     return value;
   }
 
-  Version version() const { return parse_version(info<std::string>(CL_DEVICE_VERSION)); }
+  DeviceVersion version() const { return {parse_version(info<std::string>(CL_DEVICE_VERSION))}; }
 
   bool has_extension(const std::string& name) const {
-    return (" " + info<std::string>(CL_DEVICE_EXTENSIONS) + " ").find(" " + name + " ") != std::string::npos;
+    const std::string all = " " + info<std::string>(CL_DEVICE_EXTENSIONS) + " ";
+    const bool is_listed = all.find(" " + name + " ") != std::string::npos;
+    if (recorder) recorder->extension_asked(name, is_listed);
+    return is_listed;
   }
 
   // Uses the OpenCL 1.0 call, which every version has.
@@ -54,7 +66,7 @@ struct Gpu {
 
   cl::Program build(const std::string& source, const std::string& options = "") const {
     const Build built = try_build(source, options);
-    expect_accepted(built.code == CL_SUCCESS, "CL_SUCCESS from clBuildProgram", error_name(built.code), built.log);
+    expect_success("clBuildProgram", built.code, built.log);
     return built.program;
   }
 
@@ -71,6 +83,7 @@ struct Gpu {
 
   template <class T>
   cl::Buffer buffer(std::vector<T> contents) const {
+    if (recorder) recorder->next_data(number_type<T>());
     return {context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, contents.size() * sizeof(T), contents.data()};
   }
 
@@ -102,7 +115,7 @@ struct Gpu {
 // For an invalid call. What a driver took in spite of that runs to its end first, so that a crash falls on this case.
 template <class Calls>
 void expect_refused(const Gpu& gpu, const std::vector<cl_int>& allowed, const Calls& calls) {
-  const cl_int code = code_of(calls);
+  const cl_int code = code_of(calls, allowed);
   gpu.queue.finish();
   expect_code("the call", code, allowed);
 }

@@ -57,6 +57,23 @@ struct PixelKernels {
   }
 };
 
+// Tells the recorder which word of a kernel's output is compared, and with what.
+class ComponentCheck {
+ public:
+  ComponentCheck(const std::string& what, Number number, const cl_uint& word, double exact, double slack = 0)
+      : expected_(words_of(number, {exact, exact - slack, exact + slack})),
+        checking_({.what = what,
+                   .type = {sizeof word, !is_integer(number), number != Number::unsigned_integer},
+                   .observed = &word,
+                   .expected = expected_.data(),
+                   .lowest = slack > 0 ? &expected_[1] : nullptr,
+                   .highest = slack > 0 ? &expected_[2] : nullptr}) {}
+
+ private:
+  std::vector<cl_uint> expected_;
+  Checking checking_;
+};
+
 // Normalised channels may be two units in the last place off; sRGB and packed ones half a step.
 void expect_read_as(const Layout& layout, const std::vector<cl_uchar>& bytes, const std::vector<cl_uint>& words) {
   constexpr double two_ulps = 2.4e-7;
@@ -66,8 +83,9 @@ void expect_read_as(const Layout& layout, const std::vector<cl_uchar>& bytes, co
   for (size_t i = 0; i < exact.size(); ++i) {
     const double slack = coarse[i] - exact[i] + (normalised ? two_ulps * std::abs(exact[i]) : 0);
     const double observed = component_of(layout.number, words[i]);
-    expect(std::abs(observed - exact[i]) <= slack, text("RGBA"[i % 4], " of pixel ", i / 4, " to be ", exact[i]),
-           text(observed));
+    const std::string what = text("RGBA"[i % 4], " of pixel ", i / 4);
+    const ComponentCheck check(what, layout.number, words[i], exact[i], slack);
+    expect(std::abs(observed - exact[i]) <= slack, text(what, " to be ", exact[i]), text(observed));
   }
 }
 
@@ -251,7 +269,9 @@ PROBE({.id = "images.border-colour",
       colours.insert(colours.end(), {9, 9, 9, 9});
       const auto words = over_pixels(gpu, reader, image, words_of(layout.number, colours));
       for (size_t c = 0; c < 4; ++c) {
-        expect_equal(text("the border's ", "RGBA"[c]), component_of(layout.number, words[4 + c]), border[c]);
+        const std::string what = text("the border's ", "RGBA"[c]);
+        const ComponentCheck check(what, layout.number, words[4 + c], border[c]);
+        expect_equal(what, component_of(layout.number, words[4 + c]), border[c]);
       }
     });
   };

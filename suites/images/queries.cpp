@@ -58,7 +58,7 @@ Cases<cl_image_info> pitch_queries() {
 
 void expect_row_pitch(const AnyImage& image, size_t row) {
   const size_t least = image.size[0] * pixel_bytes;
-  expect_truthful(row >= least, text("a row pitch of at least ", least), text(row));
+  expect_at_least(row, least, "a row pitch");
 }
 
 void expect_slice_pitch(const AnyImage& image, size_t row, size_t slice) {

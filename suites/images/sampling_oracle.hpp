@@ -47,6 +47,8 @@ constexpr float coarse_filter_error = 0.05F;
 
 inline void expect_colours_near(const std::string& what, const std::vector<cl_float>& observed,
                                 const std::vector<cl_float>& expected, float tolerance) {
+  const Checking checking(
+      {"the channels", number_type<cl_float>(), observed.data(), expected.data(), expected.size(), tolerance});
   for (size_t i = 0; i < expected.size(); ++i) {
     expect(std::abs(observed.at(i) - expected[i]) <= tolerance,
            text("channel ", i % 4, " of point ", i / 4, " to be ", expected[i], " ", what), text(observed[i]));

@@ -12,7 +12,10 @@ void expect_range_refused(const Gpu& gpu, cl::Kernel rangeless, const RawRange& 
   const cl::Buffer runs = gpu.buffer<cl_int>({0});
   rangeless.setArg(0, runs);
   expect_refused(gpu, codes, [&] { return enqueue_raw(gpu, rangeless, range); });
-  expect(gpu.read<cl_int>(runs)[0] == 0, "a refused launch to run nothing", "that the kernel ran");
+  const std::vector<cl_int> counted = gpu.read<cl_int>(runs);
+  const cl_int none = 0;
+  const Checking checking({"the count of runs", number_type<cl_int>(), counted.data(), &none});
+  expect(counted[0] == none, "a refused launch to run nothing", "that the kernel ran");
 }
 
 enum class EmptyRangeRule { refused, accepted };

@@ -136,6 +136,8 @@ PROBE({.id = "limits.local-memory-accounting",
   TRIGGER {
     const auto expect_counted = [&](const cl::Kernel& kernel, size_t bytes) {
       const size_t counted = local_use(gpu, kernel);
+      const Checking checking(
+          {.what = "the answer", .type = number_type<size_t>(), .observed = &counted, .lowest = &bytes});
       expect_truthful(counted >= bytes, text("at least ", bytes, " bytes"), text(counted));
     };
     cases.check<"array">([&] { expect_counted(with_array, small_scratch_bytes); });

@@ -10,10 +10,6 @@ void without_custom_devices(const Gpu& gpu) {
 
 bool is_embedded(const Gpu& gpu) { return gpu.info<std::string>(CL_DEVICE_PROFILE) == "EMBEDDED_PROFILE"; }
 
-void expect_at_least(cl_ulong answer, cl_ulong least) {
-  expect_truthful(answer >= least, text("at least ", least), text(answer));
-}
-
 // The least for each profile.
 struct Minimum {
   cl_ulong full;
@@ -22,12 +18,13 @@ struct Minimum {
 
 template <class T>
 void expect_minimum(const Gpu& gpu, cl_device_info query, Minimum least) {
-  expect_at_least(gpu.info<T>(query), is_embedded(gpu) ? least.embedded : least.full);
+  const auto due = T(is_embedded(gpu) ? least.embedded : least.full);
+  expect_at_least(gpu.info<T>(query), due);
 }
 
 // Some devices of OpenCL 1.0 were 4096 pixels wide.
-Minimum least_2d_side(Version version) {
-  if (version.major >= 2) return {.full = 16384, .embedded = 2048};
+Minimum least_2d_side(const DeviceVersion& version) {
+  if (version >= Version{2, 0}) return {.full = 16384, .embedded = 2048};
   if (version >= Version{1, 1}) return {.full = 8192, .embedded = 2048};
   return {.full = 4096, .embedded = 2048};
 }
@@ -150,7 +147,7 @@ PROBE({.id = "limits.image-minimums",
     cases.check<"CL_DEVICE_MAX_READ_IMAGE_ARGS">(
         [&] { expect_minimum<cl_uint>(gpu, CL_DEVICE_MAX_READ_IMAGE_ARGS, {.full = 128, .embedded = 8}); });
     cases.check<"CL_DEVICE_MAX_WRITE_IMAGE_ARGS">([&] {
-      const cl_ulong full = gpu.version().major >= 2 ? 64 : 8;
+      const cl_ulong full = gpu.version() >= Version{2, 0} ? 64 : 8;
       expect_minimum<cl_uint>(gpu, CL_DEVICE_MAX_WRITE_IMAGE_ARGS, {.full = full, .embedded = 1});
     });
     cases.check<"CL_DEVICE_MAX_SAMPLERS">(

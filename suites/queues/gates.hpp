@@ -13,10 +13,14 @@ namespace clq {
 inline constexpr int time_to_run_ms = 15;
 inline constexpr int time_to_block_ms = 30;
 
-inline void pause_for(int milliseconds) { std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds)); }
+inline void pause_for(int milliseconds) {
+  cannot_be_recorded("it needs a clock");
+  std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds));
+}
 
 // Polls for over a second. It counts rounds and not time, so a busy machine gets longer.
 inline bool comes_true(const std::function<bool()>& condition) {
+  cannot_be_recorded("it needs a clock");
   const int rounds = 45;
   for (int round = 0; round < rounds && !condition(); ++round) pause_for(round + 1);
   return condition();

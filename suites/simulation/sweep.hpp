@@ -8,10 +8,9 @@
 // runs them. Compiling is the cost, so the chosen cases share a kernel.
 #pragma once
 
-#include <cctype>
 #include <map>
 
-#include "sweep_judge.hpp"
+#include "sweep_plain.hpp"
 
 namespace clq {
 
@@ -27,6 +26,7 @@ struct SweepDevice {
 };
 
 inline SweepDevice sweep_device(const Gpu& gpu) {
+  const Unrecorded unrecorded;  // `record_plainly` asks for what its one case needs.
   return {.version = gpu.version(),
           .embedded = is_embedded(gpu),
           .vector_unit = has_vector_unit(gpu),
@@ -68,16 +68,8 @@ inline void skip_unless_claimed(const SweepDevice& device, const LaneType& type,
 
 // Which of x, y and z the code names, as variables and not as members. The array xs counts as x.
 inline std::string operands_named_in(const std::string& code) {
-  std::set<std::string> names;
-  std::string word;
-  for (const char letter : code + " ") {
-    if (std::isalnum(static_cast<unsigned char>(letter)) || letter == '_') {
-      word += letter;
-      continue;
-    }
-    names.insert(word == "xs" ? "x" : word);
-    word = letter == '.' ? "." : "";
-  }
+  std::set<std::string> names = names_in(code);
+  if (names.contains("xs")) names.insert("x");
   std::string operands;
   for (const char* name : {"x", "y", "z"}) {
     if (names.contains(name)) operands += name;
@@ -169,6 +161,24 @@ inline void run_in_one_program(const Gpu& gpu, const std::vector<SweepTrial>& tr
   }
 }
 
+inline void record_plainly(const Gpu& gpu, const SweepTrial& trial, const SweepSetup& setup) {
+  is_embedded(gpu);  // The bounds are those of this profile.
+  if (uses_type(trial, "double")) with_doubles(gpu);
+  if (trial.width == 3 || trial.formula.own_width == 3) with_opencl(1, 1)(gpu);
+  const auto keeps_denormals = [](const LaneType& type) { return type.name == "float" && !type.may_flush; };
+  if (keeps_denormals(trial.type) || keeps_denormals(trial.result)) recorder->denormals_assumed();
+  PlainSweep plain(gpu, trial, sampled_operands(trial.type, setup.sampler), setup.options);
+  const std::string finding = recorder->sought();
+  if (plain.record_input_of(finding)) return;
+  if (setup.harmless_sampler) plain.try_each_item();
+  plain.expect_right();
+  if (finding.empty()) return;
+  const bool is_of_compiler =
+      finding.find("clBuildProgram") != std::string::npos || finding.find("clCreateKernel") != std::string::npos;
+  if (!is_of_compiler) cannot_be_recorded("the input that shows the fault is not known");
+  plain.record_any_input();
+}
+
 inline void sweep(const Gpu& gpu, const CaseTable<SweepCase>& cases, const SweepSetup& setup) {
   skip_unless(std::numeric_limits<Exact>::digits >= 64, "the host's long double is too short to judge the results");
   const SweepDevice device = sweep_device(gpu);
@@ -181,7 +191,10 @@ inline void sweep(const Gpu& gpu, const CaseTable<SweepCase>& cases, const Sweep
       run_case(one.id, [&] { skip_unless(false, skip.reason); });
     }
   }
-  for (const auto& [name, trials] : programs) run_in_one_program(gpu, trials, setup);
+  for (const auto& [name, trials] : programs) {
+    if (recorder) return run_case(trials[0].id, [&, &trial = trials[0]] { record_plainly(gpu, trial, setup); });
+    run_in_one_program(gpu, trials, setup);
+  }
 }
 
 }  // namespace clq

@@ -122,38 +122,50 @@ struct WrongLane {
   size_t place = 0;
   Exact exact = 0;
   Exact observed = 0;
+  int count = 0;  // Of all the wrong lanes of its case.
 };
 
-inline void report_lane(const SweepTrial& trial, const std::vector<char>& operands, const WrongLane& wrong, int count) {
+inline void report_lane(const SweepTrial& trial, const std::vector<char>& operands, const WrongLane& wrong) {
   const std::string lane = trial.width > 1 ? text("lane ", wrong.place % lanes_stored(trial.width), " of ") : "";
   const std::string expected =
       text(shown_result(trial, wrong.exact), " from ", lane, spelled(trial, trial.formula.code), " for ",
            shown_input(trial, operands, wrong.place));
   std::string observed = trial.result.show(wrong.observed);
-  if (count > 1) observed += text(" (the gravest of ", count, " wrong results)");
+  if (wrong.count > 1) observed += text(" (the gravest of ", wrong.count, " wrong results)");
   required_if(wrong.verdict.fault != LaneFault::not_required, [&] {
     expect_nicety(wrong.verdict.fault != LaneFault::minor, expected, observed);
     expect(false, expected, observed);
   });
 }
 
-inline void expect_right_lanes(const SweepTrial& trial, const std::vector<char>& operands, const char* results) {
+inline bool is_padding(const SweepTrial& trial, size_t place) { return trial.width == 3 && place % 4 == 3; }
+
+inline Exact exact_at(const SweepTrial& trial, const std::vector<char>& operands, size_t place) {
+  const auto operand = [&](char name) { return operand_at(trial, operands, name, place); };
+  return host_result(trial, {operand('x'), operand('y'), operand('z'), trial.type, trial.result});
+}
+
+inline WrongLane gravest_lane(const SweepTrial& trial, const std::vector<char>& operands, const char* results) {
   WrongLane gravest;
   int count = 0;
   for (size_t place = 0; place < sweep_samples; ++place) {
-    const bool is_padding = trial.width == 3 && place % 4 == 3;
-    if (is_padding) continue;
-    const auto operand = [&](char name) { return operand_at(trial, operands, name, place); };
-    const Lane lane{operand('x'), operand('y'), operand('z'), trial.type, trial.result};
-    const Exact exact = host_result(trial, lane);
+    if (is_padding(trial, place)) continue;
+    const Exact exact = exact_at(trial, operands, place);
     const Exact observed = trial.result.load(results + place * trial.result.bytes);
     LaneVerdict verdict = judge_value(trial, exact, observed);
     if (verdict.fault == LaneFault::none) continue;
-    if (std::isnan(lane.x) && !trial.nan_operand_is_duty) verdict.fault = LaneFault::not_required;
+    if (std::isnan(operand_at(trial, operands, 'x', place)) && !trial.nan_operand_is_duty)
+      verdict.fault = LaneFault::not_required;
     ++count;
     if (gravest.verdict < verdict) gravest = {verdict, place, exact, observed};
   }
-  if (count > 0) report_lane(trial, operands, gravest, count);
+  gravest.count = count;
+  return gravest;
+}
+
+inline void expect_right_lanes(const SweepTrial& trial, const std::vector<char>& operands, const char* results) {
+  const WrongLane gravest = gravest_lane(trial, operands, results);
+  if (gravest.count > 0) report_lane(trial, operands, gravest);
 }
 
 }  // namespace clq

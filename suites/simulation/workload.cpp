@@ -96,6 +96,7 @@ Samples expect_reference(const std::string& what, const Grid& grid, const Sample
 
 bool slow_device(const Gpu& gpu) {
   if (making_reference()) return false;
+  const Unrecorded unrecorded;
   static const double rate = rounds_a_second(gpu);  // A process serves one device.
   if (rate < slow_rate)
     note("a reduced size, as the device ran " + to_two_digits(rate / 1e6) + " million rounds a second");

@@ -89,6 +89,8 @@ struct Job {
   std::vector<CaseId> cases;             // None stands for the probe's default ones.
   std::vector<ProbeId> failed_controls;  // Of the probes that this one builds on, those known to have a finding.
   std::vector<ProbeId> passed_controls;  // Those that have passed on this device, in whichever process.
+  std::string trace_file;                // If given, the calls are written there, and no control is run.
+  std::string sought;                    // Then the finding to record, as "expected ..., observed ...".
 };
 
 // Sent as each case of a trigger ends, so that a later crash cannot lose it.

@@ -64,6 +64,8 @@ CLQ_DEFINE_JSON(Job) {
   field.required("cases", value.cases);
   field.required("failed_controls", value.failed_controls);
   field.required("passed_controls", value.passed_controls);
+  field.optional("trace_file", value.trace_file);
+  field.optional("sought", value.sought);
 }
 
 CLQ_DEFINE_JSON(CaseReport) {

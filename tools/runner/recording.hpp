@@ -16,7 +16,9 @@ struct Recording {
   bool has_workaround = false;  // Whether the program takes --workaround.
 };
 
-// Runs the case in a fresh worker. That is best done on the affected device, but another will do for most cases.
-Recording record_case(const ProbeEntry& probe, const CaseId& id, const Target& target, const Supervision& supervision);
+// Runs the case in a fresh worker. That is best done on the affected device, and with nothing `reported`. Another
+// device will do for many cases, given what the affected one reported.
+Recording record_case(const ProbeEntry& probe, const CaseId& id, const Target& target, const Supervision& supervision,
+                      const std::optional<CaseResult>& reported = {});
 
 }  // namespace clq

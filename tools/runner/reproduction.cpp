@@ -82,15 +82,18 @@ class Reproduction {
     }
   }
 
-  // A recording ends at the first fault, so one from a device that has none is the best.
   void record_on_stand_in(const CaseId& id) {
     made_.why_not_recorded = entry_.probe.risky ? "the reporter's machine has no CPU device, and the probe is risky"
                                                 : "the reporter's machine has neither that device nor a CPU device";
+    const CaseResult* reported = find_case(result_.cases, id);
+    if (!reported) {
+      made_.why_not_recorded =
+          "the reporter's machine lacks that device, and the matrix does not say how the case fails";
+      return;
+    }
     for (const Target& target : stand_ins(devices_)) {
-      const Recording recording = record_case(entry_, id, target, supervision_);
-      const bool is_whole = !recording.program.empty() && !recording.failed;
-      if (is_whole || !made_.is_recorded) keep(recording, target);
-      if (is_whole) return;
+      keep(record_case(entry_, id, target, supervision_, *reported), target);
+      if (made_.is_recorded) return;
     }
   }
 

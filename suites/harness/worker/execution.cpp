@@ -3,6 +3,7 @@
 #include <chrono>
 #include <set>
 
+#include "call_recording.hpp"
 #include "compilation.hpp"
 #include "job_record.hpp"
 #include "launching.hpp"
@@ -44,8 +45,13 @@ class Bench {
     const DeclaredProbe probe =
         job.launch.file.empty() ? declared_probes().at(job.probe) : launch_probe(job.probe, job.launch);
     if (probe.declaration.role != Role::opening) unless_blocked("the set-up", [&] { open_device(); });
+    if (!job.trace_file.empty()) {
+      start_recording(job.trace_file, job.sought,
+                      {gpu_.info<cl_platform_id>(CL_DEVICE_PLATFORM), gpu_.device(), gpu_.context()});
+    }
     check_needs(probe);
     const auto cases = job.cases.empty() ? probe.default_cases() : job.cases;
+    if (job.task == Task::probe && recorder) return run_without_controls(probe, cases, report);
     if (job.task == Task::probe || job.task == Task::control) return run_probe(job, probe, cases, report);
     enter_stage(Stage::trigger, {});
     run_until_mismatch(cases, part_of(probe, job.task == Task::workaround ? Part::workaround : Part::reference));
@@ -72,6 +78,16 @@ class Bench {
     if (job.task == Task::control) return;
     const Declaration& declared = probe.declaration;
     enter_stage(Stage::trigger, trigger_pacing(declared, start));
+    run_trigger(cases, part_of(probe, Part::trigger),
+                {kind_on(version_, declared.kind, declared.required_from), declared.use}, report);
+  }
+
+  // As the recorded program will. No control has shown what a launch costs, so a hang is given a little longer.
+  void run_without_controls(const DeclaredProbe& probe, const std::vector<CaseId>& cases,
+                            const Reporter& report) const {
+    const Declaration& declared = probe.declaration;
+    const double allowance = declared.symptom == Symptom::hang ? 3 * prompt_allowance : long_allowance;
+    enter_stage(Stage::trigger, {allowance, allowance});
     run_trigger(cases, part_of(probe, Part::trigger),
                 {kind_on(version_, declared.kind, declared.required_from), declared.use}, report);
   }

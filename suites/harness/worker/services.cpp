@@ -6,6 +6,7 @@
 
 #include "job_record.hpp"
 #include "png.hpp"
+#include "recorder.hpp"
 #include "tracing.hpp"
 
 namespace clq {
@@ -41,6 +42,7 @@ void record_figure(const std::string& name, const std::string& unit, std::vector
 }
 
 std::filesystem::path scratch_folder() {
+  cannot_be_recorded("it needs files");
   std::string name = std::filesystem::temp_directory_path() / "probe-XXXXXX";
   if (!mkdtemp(name.data())) throw SuiteError("cannot make a scratch folder");
   return name;

@@ -3,9 +3,20 @@
 
 #include <CL/cl.h>
 
+#include "call_recording.hpp"
+#include "recorder.hpp"
 #include "tracing.hpp"
 
 namespace {
+
+template <class T>
+std::uint64_t word_of(T value) {
+  if constexpr (std::is_pointer_v<T>) {
+    return reinterpret_cast<std::uintptr_t>(value);
+  } else {
+    return static_cast<std::uint64_t>(value);
+  }
+}
 
 template <class Call, class Function>
 struct Traced;
@@ -14,6 +25,14 @@ template <class Call, class Returned, class... Arguments>
 struct Traced<Call, Returned(Arguments...)> {
   static Returned invoke(Arguments... arguments) {
     const clq::CallInFlight in_flight(Call::name, Call::since, Call::pace);
+    const bool is_recorded = clq::recorder && clq::record_call(Call::name, Call::since, {word_of(arguments)...});
+    if constexpr (!std::is_void_v<Returned>) {
+      if (is_recorded) {
+        const Returned result = Call::real(arguments...);
+        clq::record_return(word_of(result));
+        return result;
+      }
+    }
     return Call::real(arguments...);
   }
 };
