@@ -194,6 +194,10 @@ class BodyPrinter {
         passed[place - 1] = "sizeof " + passed[place];
       }
     }
+    if (call.name == "clSetKernelArg" && passed[3].starts_with('&')) {
+      const bool is_whole = call.arguments[3].form == ArgumentForm::value || passed[2] == std::to_string(sizeof(void*));
+      if (is_whole) passed[2] = "sizeof " + passed[3].substr(1);
+    }
     return fmt::format("{}({})", call.name, fmt::join(passed, ", "));
   }
 

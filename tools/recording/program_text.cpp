@@ -146,8 +146,10 @@ std::string opening_comment(const ProgramParts& parts) {
   std::string comment = comment_lines(fmt::format("{}{}: {}.", probe.id.text, of_case, probe.summary));
   if (!probe.rule.empty()) comment += comment_lines(probe.rule);
   if (!probe.spec.empty()) comment += comment_lines(probe.spec);
-  return comment + "//\n" + comment_lines("Expected: " + finding.expected) +
-         comment_lines("Observed: " + finding.observed) + R"(//
+  if (parts.was_met) {
+    comment += "//\n" + comment_lines("Expected: " + finding.expected) + comment_lines("Observed: " + finding.observed);
+  }
+  return comment + R"(//
 //   c++ -std=c++20 -g -static-libstdc++ repro.cpp -lOpenCL -o repro
 //   ./repro [DEVICE: an index, or text in its name])" +
          (parts.workaround_body.empty() ? "" : " [--workaround]") + R"(

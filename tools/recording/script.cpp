@@ -99,7 +99,8 @@ void choose_calls(Script& script) {
   for (size_t i = calls.size(); i-- > 0;) {
     const TracedCall& call = calls[i];
     if (!needed.contains(i)) {
-      const bool is_idle_object = call.made_type == "cl_mem" && !used.contains(object_made_by(i)) && !call.has_failed();
+      const bool is_idle_object = (call.made_type == "cl_mem" || call.made_type == "cl_command_queue") &&
+                                  !used.contains(object_made_by(i)) && !call.has_failed();
       const bool is_last_release =
           call.role == CallRole::release && std::ranges::all_of(script.calls, [&](size_t later) {
             return calls[later].name == "clFinish" && !needed.contains(later);

@@ -38,6 +38,7 @@ class CaseRecorder {
     const CaseResult& finding = met ? *met : *reported;
     ProgramParts parts{probe_.probe, finding,
                        script_of(run.trace, met ? Witness::met_it : Witness::passed, finding, use())};
+    parts.was_met = met.has_value();
     add_workaround(parts);
     recording.program = program_text(parts);
     recording.has_workaround = !parts.workaround_body.empty();

@@ -67,6 +67,9 @@ class TraceRecorder final : public Recorder {
     const std::scoped_lock lock(mutex_);
     if (std::this_thread::get_id() != thread_) give_up("it needs a second thread");
     if (!file_.trace().obstacle.empty() || name == "clRetainDevice" || name == "clReleaseDevice") return false;
+    // The bindings count references to what they copy, even if the case never uses it.
+    const bool counts_references = name.starts_with("clRetain") || name.starts_with("clRelease");
+    if (counts_references && words[0] != 0 && !objects_.contains(words[0])) return false;
     TracedCall call{.name = name, .since = since, .attempt = depth_ > 0 ? attempts_ : 0};
     if (depth_ > 0) call.due = due_;
     if (name.starts_with("clGet")) call.role = TracedRole::query;

@@ -1,0 +1,126 @@
+"""A recorded reproducer fails on the driver that has the finding, and passes on one that has not."""
+
+import functools
+import json
+import os
+import re
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from product import FINDINGS, POCL, SOURCE, clquirks, sample
+
+SHOW_MESA = {"RUSTICL_ENABLE": "llvmpipe", "LP_CL": "1"}
+QUICKEST_FIRST = ("oclgrind", "rusticl", "clover", "intel-cpu-2026", "intel-cpu-2022", "pocl")
+BUILD = ["c++", "-std=c++20", "-Wall", "-Wextra", "-Werror", "-static-libstdc++", "repro.cpp", "-lOpenCL", "-o", "repro"]
+
+
+@dataclass
+class Column:
+    file: Path
+    version: str
+    platform: str
+    results: dict
+
+    def passes(self, probe, case):
+        result = self.results.get(probe, {})
+        left_out = [one for group in result.get("not_run", []) for one in group["cases"]]
+        return result.get("status") == "pass" and case not in left_out
+
+
+@functools.cache
+def columns():
+    """The recorded matrices of drivers that may be here, the quickest first."""
+    found = []
+    for start in QUICKEST_FIRST:
+        for file in sorted((SOURCE / "ci" / "matrices").glob(start + "*.json"), reverse=True):
+            matrix = json.loads(file.read_text())
+            (device,) = matrix["devices"]
+            results = {result["probe"]: result for result in matrix["results"]}
+            found.append(Column(file, device["driver_version"], device["platform"], results))
+    return found
+
+
+@functools.cache
+def drivers_here():
+    """The .icd files, by platform and version."""
+    found = {}
+    for icd in [*POCL.parent.glob("*.icd"), *(SOURCE / "build-drivers").glob("*.icd")]:
+        listed = clquirks("devices", "--json", "--driver", icd, env=SHOW_MESA, expect=None)
+        for device in json.loads(listed.stdout or "[]"):
+            found[device["platform"], device["driver_version"]] = icd
+    return found
+
+
+def driver_of(column):
+    return drivers_here().get((column.platform, column.version))
+
+
+def has_finding(column, probe):
+    result = column.results.get(probe, {})
+    return result.get("status") in FINDINGS and not result["flaky"]
+
+
+def probes_with_findings():
+    return sorted({probe for column in columns() for probe in column.results if has_finding(column, probe)})
+
+
+def report(folder, column, probe, driver):
+    """Writes the report with only this driver at hand, and returns its program."""
+    clquirks("report", column.file, "--probe", probe, "--driver", driver, "--out", folder, env=SHOW_MESA)
+    return (folder / "repro.cpp").read_text()
+
+
+def is_recorded(program):
+    return "static bool reproduce(cl_device_id device)" in program
+
+
+def run_on(driver, folder, *arguments):
+    """With no other driver, and no cache."""
+    vendors = folder / "drivers" / driver.stem
+    vendors.mkdir(parents=True, exist_ok=True)
+    (vendors / driver.name).write_text(driver.read_text())
+    caches = dict.fromkeys(("XDG_CACHE_HOME", "POCL_CACHE_DIR", "MESA_SHADER_CACHE_DIR"), str(vendors / "caches"))
+    env = {**os.environ, **SHOW_MESA, **caches, "OCL_ICD_VENDORS": f"{vendors}/"}
+    command = [folder / "repro", *arguments]
+    return subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, errors="replace", timeout=200)
+
+
+def is_affected(done):
+    return done.returncode == 1 or done.returncode < 0
+
+
+@pytest.mark.parametrize("probe", sample(probes_with_findings(), 6))
+def test_it_tells_the_affected_driver_from_a_healthy_one(tmp_path, probe):
+    here = [column for column in columns() if driver_of(column)]
+    affected = next((column for column in here if has_finding(column, probe)), None)
+    if not affected:
+        pytest.skip("no driver with this finding is here")
+    program = report(tmp_path, affected, probe, driver_of(affected))
+    if not is_recorded(program):
+        pytest.skip("the reproducer is the probe's source")
+    subprocess.run(BUILD, cwd=tmp_path, check=True)
+
+    done = run_on(driver_of(affected), tmp_path)
+    assert is_affected(done), done.stdout
+    assert done.stdout.startswith("device: ")
+    if "static bool work_around(" in program:
+        done = run_on(driver_of(affected), tmp_path, "0", "--workaround")
+        assert done.returncode == 0, done.stdout
+
+    (case,) = re.findall(r'"its only case is (.*)"', program)
+    for column in here:
+        if column.passes(probe, case):
+            done = run_on(driver_of(column), tmp_path)
+            assert not is_affected(done), f"{column.file.name}: {done.stdout}"
+            if done.returncode == 0:
+                break
+
+
+def pocl_column():
+    column = next((column for column in columns() if driver_of(column) and "pocl-3.1" in column.file.name), None)
+    if not column:
+        pytest.skip("PoCL 3.1 is not here")
+    return column
