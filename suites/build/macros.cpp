@@ -1,6 +1,8 @@
 // The macros that the kernel language defines, against the specification and the device's queries.
 #include "macros.hpp"
 
+#include <map>
+
 #include "language_versions.hpp"
 
 namespace clq {

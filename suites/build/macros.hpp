@@ -1,7 +1,7 @@
 // Asks the kernel language's preprocessor.
 #pragma once
 
-#include <map>
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -17,17 +17,21 @@ enum class MacroQuestion {
 };
 
 // Each name's answer, or undefined_macro.
-inline std::map<std::string, cl_int> macros_of(const Gpu& gpu, const std::vector<std::string>& names,
-                                               MacroQuestion question, const std::string& options = "") {
+struct MacroAnswers {
+  std::vector<std::string> names;
+  std::vector<cl_int> values;
+
+  const cl_int& at(const std::string& name) const { return values.at(std::ranges::find(names, name) - names.begin()); }
+};
+
+inline MacroAnswers macros_of(const Gpu& gpu, const std::vector<std::string>& names, MacroQuestion question,
+                              const std::string& options = "") {
   std::string source = "kernel void k(global int* out) {\n";
   for (size_t i = 0; i < names.size(); ++i) {
     const std::string answer = question == MacroQuestion::value ? names[i] : "1";
     source += text("#ifdef ", names[i], "\n  out[", i, "] = ", answer, ";\n#endif\n");
   }
-  const auto found = gpu.run(gpu.kernel(source + "}", options), std::vector(names.size(), undefined_macro), 1);
-  std::map<std::string, cl_int> macros;
-  for (size_t i = 0; i < names.size(); ++i) macros[names[i]] = found[i];
-  return macros;
+  return {names, gpu.run(gpu.kernel(source + "}", options), std::vector(names.size(), undefined_macro), 1)};
 }
 
 inline std::string macro_text(cl_int value) { return value == undefined_macro ? "undefined" : text(value); }

@@ -124,6 +124,7 @@ void expect_ids_past_third_axis(const Gpu& gpu, const std::string& options) {
     try {
       expect_call_answered(answers, call.param);
     } catch (const Mismatch& mismatch) {
+      if (recorder) throw;  // A recorded program shows one wrong answer.
       wrong += text(wrong.empty() ? "" : ", ", mismatch.observed, " from ", call.id);
     }
   }

@@ -64,7 +64,9 @@ inline std::string plain_source(const SweepTrial& trial) {
   for (const char name : trial.operands) {
     if (names.contains({name})) source += text("  const ", type, " ", name, " = ", name, "s[i];\n");
   }
-  return source + "  " + statements + "\n}\n";
+  std::istringstream pieces(statements);
+  for (std::string piece; std::getline(pieces >> std::ws, piece, ';');) source += "  " + piece + ";\n";
+  return source + "}\n";
 }
 
 // The least and the greatest result that `judge_value` lets pass, but for a denormal that is flushed.
@@ -162,8 +164,9 @@ class PlainSweep {
   }
 
   void run(LaneSpan span) {
-    constexpr char unwritten = 0x5a;
-    results_.assign(span.count * trial_.result.bytes, unwritten);
+    constexpr Exact unwritten = 77;
+    results_.resize(span.count * trial_.result.bytes);
+    for (size_t i = 0; i < span.count; ++i) trial_.result.store(unwritten, &results_[i * trial_.result.bytes]);
     buffers_.clear();
     recorder->rewind();
     buffers_.push_back(buffer_of(trial_.result, results_.data(), span.count));

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import pytest
 
-from product import FINDINGS, POCL, SOURCE, clquirks, sample
+from product import FINDINGS, POCL, SOURCE, clquirks, read_matrix, sample, statuses
 
 SHOW_MESA = {"RUSTICL_ENABLE": "llvmpipe", "LP_CL": "1"}
 QUICKEST_FIRST = ("oclgrind", "rusticl", "clover", "intel-cpu-2026", "intel-cpu-2022", "pocl")
-BUILD = ["c++", "-std=c++20", "-Wall", "-Wextra", "-Werror", "-static-libstdc++", "repro.cpp", "-lOpenCL", "-o", "repro"]
+BUILD = "c++ -std=c++20 -Wall -Wextra -Werror -static-libstdc++ repro.cpp -lOpenCL -o repro".split()
 
 
 @dataclass
@@ -119,8 +119,65 @@ def test_it_tells_the_affected_driver_from_a_healthy_one(tmp_path, probe):
                 break
 
 
-def pocl_column():
-    column = next((column for column in columns() if driver_of(column) and "pocl-3.1" in column.file.name), None)
-    if not column:
-        pytest.skip("PoCL 3.1 is not here")
+def column_named(start):
+    column = next(column for column in columns() if column.file.name.startswith(start))
+    if not driver_of(column):
+        pytest.skip(f"{start} is not here")
     return column
+
+
+def test_a_built_in_gets_a_plain_kernel_and_a_launch(tmp_path):
+    rusticl = column_named("rusticl")
+    program = report(tmp_path, rusticl, "simulation.saturating-multiply-add", driver_of(rusticl))
+    assert "  results[i] = mad_sat(x, y, z);\n" in program
+    assert "const size_t global[] = {1};" in program
+    assert "SPDX-License-Identifier: MIT" in program
+    launch = ["--kernels", tmp_path / "repro.cl", "--driver", driver_of(rusticl), "--out", tmp_path / "matrix"]
+    clquirks("run", *launch, env=SHOW_MESA, expect=None)
+    assert statuses(read_matrix(tmp_path / "matrix"))["kernels.repro"] == "fail"
+
+
+def test_the_arguments(tmp_path):
+    rusticl = column_named("rusticl")
+    driver = driver_of(rusticl)
+    program = report(tmp_path, rusticl, "queues.map-errors", driver)
+    assert "CL_MAP_READ" in program
+    (case,) = re.findall(r'"its only case is (.*)"', program)
+    subprocess.run(BUILD, cwd=tmp_path, check=True)
+    for arguments, code, said in [
+        (["LLVMpipe", "--case", case], 1, "expected CL_INVALID_VALUE from clEnqueueMapBuffer"),
+        (["--case", "another"], 2, f"its only case is {case}"),
+        (["--case"], 2, f"its only case is {case}"),
+        (["0", "--workaround"], 2, "the probe has no workaround"),
+        (["1"], 2, "no device matches 1"),
+        (["no such name"], 2, "no device matches no such name"),
+    ]:
+        done = run_on(driver, tmp_path, *arguments)
+        assert (done.returncode, said in done.stdout) == (code, True), done.stdout
+
+
+@pytest.mark.parametrize("probe", ["simulation.saturating-multiply-add", "queues.fill-errors"])
+def test_a_healthy_driver_can_stand_in_for_the_affected_one(tmp_path, probe):
+    oclgrind = column_named("oclgrind")
+    healthy = next((one for one in columns() if driver_of(one) and one.passes(probe, None)), None)
+    if not healthy:
+        pytest.skip("no healthy driver is here")
+    assert is_recorded(report(tmp_path, oclgrind, probe, driver_of(healthy)))
+    subprocess.run(BUILD, cwd=tmp_path, check=True)
+    assert is_affected(run_on(driver_of(oclgrind), tmp_path))
+    assert run_on(driver_of(healthy), tmp_path).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("probe", "reason"),
+    [
+        ("queues.callback-on-finished-event", "it needs a callback"),
+        ("queues.progress-without-flush", "it needs a clock"),
+        ("queues.sub-buffer-errors", "it depends on the device's CL_DEVICE_MEM_BASE_ADDR_ALIGN"),
+        ("limits.single-device-type", "its check is more than a comparison"),
+    ],
+)
+def test_what_a_list_of_calls_cannot_stand_for_is_not_recorded(tmp_path, probe, reason):
+    oclgrind = column_named("oclgrind")
+    assert not is_recorded(report(tmp_path, oclgrind, probe, driver_of(oclgrind)))
+    assert reason in (tmp_path / "report.md").read_text().replace("\\", "")

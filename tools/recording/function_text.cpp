@@ -37,6 +37,7 @@ class BodyPrinter {
       }
       note_parameter(call);
     }
+    if (mentions("context")) new_name("context");
   }
 
   std::string body() {
@@ -45,7 +46,7 @@ class BodyPrinter {
       print_checks(call);
     }
     if (!has_returned_) {
-      text_ += script_.fatal_call ? "  std::cout << \"observed an answer\\n\";\n" : "";
+      text_ += script_.fatal_call ? print_line("observed an answer\n") : "";
       text_ += "  return true;\n";
     }
     return requirement_lines(script_) + opening_lines() + text_;
@@ -151,7 +152,8 @@ class BodyPrinter {
         }
         return "&" + name;
       case ArgumentForm::source:
-        text_ += fmt::format("\n  const char* {} = {};\n", name,
+        text_ += fmt::format("\n  const char* {} ={}{};\n", name,
+                             std::ranges::count(argument.bytes, '\n') > 0 && argument.bytes[0] != '\n' ? "\n" : " ",
                              source_literal(std::string(argument.bytes.begin(), argument.bytes.end())));
         return "&" + name;
       case ArgumentForm::new_event:
@@ -223,11 +225,12 @@ class BodyPrinter {
     if (is_inside_chain && !chain) return;
     if ((chain && !is_inside_chain) || (index == script_.fatal_call && !chain)) text_ += "\n";
     const std::string invoked = invocation(index);
-    if (index == script_.fatal_call && !chain) {
-      text_ += fmt::format("  std::cout << \"expected an answer from {}\\n\";\n", call.name);
+    if (index == script_.fatal_call) {
+      const TracedCheck* check = check_of(index, TracedCheck::Subject::code);
+      text_ += print_line(fmt::format("expected {} from {}\n", check ? allowed_words(*check) : "an answer", call.name));
     }
     const std::string premise = need_to_fail(index);
-    const bool must_succeed = !chain && index != script_.fatal_call && !call.has_failed();
+    const bool must_succeed = !chain && !call.has_failed() && !(index == script_.fatal_call && script_.may_fail_last);
     const std::string condition = is_inside_chain ? "if (code == CL_SUCCESS) " : "";
     if (!call.made_type.empty()) {
       print_creation(index, condition, invoked);
@@ -265,8 +268,20 @@ class BodyPrinter {
     }
   }
 
-  std::string subject_of(const TracedCheck& check) const {
-    return check.calls.size() == 1 ? calls_[check.calls[0]].name : "these calls";
+  // A call that may not return has said what it expects already.
+  std::string opening_of(const TracedCheck& check) const {
+    if (check.calls.back() == script_.fatal_call) return "observed ";
+    std::vector<std::string> names;
+    for (const size_t call : check.calls) names.push_back(calls_[call].name);
+    const std::string subject = names.size() <= 2 ? fmt::to_string(fmt::join(names, " or ")) : "one of these calls";
+    return fmt::format("expected {} from {}, observed ", allowed_words(check), subject);
+  }
+
+  TracedCheck with_query_named(TracedCheck check) const {
+    const auto& arguments = calls_[check.calls[0]].arguments;
+    if (check.what != "the answer" || arguments[check.argument].name != "answer") return check;
+    check.what = arguments[check.argument - 2].text;
+    return check;
   }
 
   void print_checks(size_t call) {
@@ -276,10 +291,10 @@ class BodyPrinter {
     }
     for (const TracedCheck* check : checks) {
       const bool is_code = check->subject == TracedCheck::Subject::code;
-      const VerdictText verdict =
-          is_code ? code_verdict(*check, subject_of(*check)) : numbers_verdict(*check, observed_, new_name("expected"));
-      text_ += (is_code ? "" : "\n") + within_bounds(verdict.lines);
       const TracedCall& judged = calls_[call];
+      const VerdictText verdict = is_code ? code_verdict(*check, opening_of(*check))
+                                          : numbers_verdict(with_query_named(*check), observed_, new_name("expected"));
+      text_ += (is_code ? "" : "\n") + within_bounds(verdict.lines);
       if (check->expects_success() && (judged.name == "clBuildProgram" || judged.name == "clCompileProgram")) {
         text_ +=
             fmt::format("  if (code != CL_SUCCESS) print_log({}, device);\n", with_names(judged.arguments[0].text));
@@ -295,7 +310,7 @@ class BodyPrinter {
   std::set<size_t> used_;                   // The objects that a later call names.
   std::map<size_t, std::string> names_;     // By object.
   std::map<size_t, std::string> prefixes_;  // By call.
-  std::map<std::string, int> name_counts_{{"context", 1}};
+  std::map<std::string, int> name_counts_;
   std::string observed_;
   std::string text_;
   long data_lines_ = 0;

@@ -69,7 +69,7 @@ constexpr std::array program_helpers{
 
 constexpr std::string_view check_macro =
     R"(#define CHECK(call) \
-  if (const cl_int error = (call)) require(false, "error " + std::to_string(error) + " at line " + std::to_string(__LINE__))
+  if (cl_int error = (call)) require(false, "error " + std::to_string(error) + " at line " + std::to_string(__LINE__))
 )";
 
 constexpr std::string_view device_finder = R"(
@@ -99,13 +99,9 @@ int main(int argc, char** argv) {{
   std::string wanted = "0";
   auto* run = reproduce;
   for (int i = 1; i < argc; ++i) {{
-    if (!strcmp(argv[i], "--workaround")) {{
-      {workaround};
-    }} else if (!strcmp(argv[i], "--case")) {{
-      require(++i < argc && !strcmp(argv[i], {case}), {other_case});
-    }} else {{
-      wanted = argv[i];
-    }}
+    if (!strcmp(argv[i], "--workaround")) {workaround};
+    else if (!strcmp(argv[i], "--case")) require(++i < argc && !strcmp(argv[i], {case}), {other_case});
+    else wanted = argv[i];
   }}
   const cl_device_id device = find_device(wanted);
   require(device, "no device matches " + wanted);
@@ -119,11 +115,16 @@ constexpr std::string_view exit_guard = R"(  std::atexit([] {
   });
 )";
 
-constexpr std::string_view hang_guard = R"(  std::signal(SIGALRM, [](int) {{
-    std::cout << "observed no answer for {0} s\n";
+constexpr std::string_view hang_guard = R"(  std::signal(SIGALRM, [](int) {
+    std::cout << "observed no answer for 30 s\n";
     _exit(1);
-  }});
-  alarm({0});
+  });
+  alarm(30);
+)";
+
+// Long enough for a cold compiler.
+constexpr std::string_view last_resort_guard = R"(  std::signal(SIGALRM, [](int) { _exit(1); });
+  alarm(180);
 )";
 
 // A driver's words are among these, so none may end the comment or continue it.
@@ -202,12 +203,8 @@ std::string code_namer(const ProgramParts& parts, const std::string& functions) 
 }
 
 std::string main_text(const ProgramParts& parts) {
-  // A hang needs no long wait to be seen, but a cold compiler may.
-  constexpr int seconds_for_a_hang = 30;
-  constexpr int seconds_otherwise = 180;
   const CaseResult& finding = parts.finding;
-  std::string guards =
-      fmt::format(hang_guard, finding.status == Status::timeout ? seconds_for_a_hang : seconds_otherwise);
+  std::string guards(finding.status == Status::timeout ? hang_guard : last_resort_guard);
   if (finding.observed.starts_with("exit(")) guards += exit_guard;
   const std::string no_workaround = fmt::format("require(false, {})", string_literal(parts.why_no_workaround));
   return fmt::format(

@@ -49,6 +49,7 @@ void end_at_death(Script& script, Use use) {
         {.subject = Subject::code, .calls = calls_of_attempt(trace, fatal.attempt), .allowed = fatal.due});
     return;
   }
+  script.may_fail_last = use != Use::valid || fatal.attempt != 0;
   if (use == Use::valid) return;
   const auto last = std::find_if(trace.calls.rbegin(), trace.calls.rend(), [](const TracedCall& call) {
     return call.attempt != 0 && call.role == CallRole::command;
@@ -99,13 +100,15 @@ void choose_calls(Script& script) {
   for (size_t i = calls.size(); i-- > 0;) {
     const TracedCall& call = calls[i];
     if (!needed.contains(i)) {
-      const bool is_idle_object = (call.made_type == "cl_mem" || call.made_type == "cl_command_queue") &&
-                                  !used.contains(object_made_by(i)) && !call.has_failed();
+      const bool has_no_effect = call.made_type == "cl_mem" || call.made_type == "cl_command_queue" ||
+                                 call.name == "clCreateProgramWithSource";
+      const bool is_idle_object = has_no_effect && !used.contains(object_made_by(i)) && !call.has_failed();
+      const bool is_after_verdict = call.name == "clFinish" && script.calls.empty() && !script.trace.checks.empty();
       const bool is_last_release =
           call.role == CallRole::release && std::ranges::all_of(script.calls, [&](size_t later) {
             return calls[later].name == "clFinish" && !needed.contains(later);
           });
-      if (call.role == CallRole::query || is_idle_object || is_last_release) continue;
+      if (call.role == CallRole::query || is_idle_object || is_after_verdict || is_last_release) continue;
     }
     script.calls.insert(script.calls.begin(), i);
     if (call.role == CallRole::release && !needed.contains(i)) continue;
@@ -139,6 +142,8 @@ void weigh_answers(Script& script, Witness witness) {
   const bool judges_an_image = std::ranges::any_of(script.trace.checks, [&](const TracedCheck& check) {
     return calls[check.calls.back()].name.starts_with("clCreateImage");
   });
+  const bool is_valid_death = script.fatal_call && !script.may_fail_last;
+  const std::set<std::string> plain_facts{"CL_DEVICE_PROFILE", "CL_DEVICE_ADDRESS_BITS", "CL_DEVICE_OPENCL_C_VERSION"};
   const std::set<std::string> harmless{"CL_DEVICE_VERSION", "CL_DEVICE_EXTENSIONS", "CL_DEVICE_PLATFORM",
                                        "CL_DEVICE_TYPE"};
   for (size_t i = 0; i < calls.size(); ++i) {
@@ -152,10 +157,14 @@ void weigh_answers(Script& script, Witness witness) {
     const std::string& query = call.arguments[of_kernel ? 2 : 1].text;
     const bool is_size =
         of_kernel || holds_text(query, "_MAX_") || query.ends_with("_SIZE") || holds_text(query, "_ALIGN");
-    if (query.ends_with("_SUPPORT") || query.ends_with("_AVAILABLE") || query == "CL_DEVICE_PROFILE" ||
-        query == "CL_DEVICE_ADDRESS_BITS") {
-      if (!call.arguments[3].bytes.empty()) script.assumed.push_back(i);
-    } else if (!harmless.contains(query) && !(is_size && takes_any_size)) {
+    const bool is_plain_fact =
+        query.ends_with("_SUPPORT") || query.ends_with("_AVAILABLE") || plain_facts.contains(query);
+    const bool asks_for_size = call.arguments[of_kernel ? 4 : 3].form != TracedArgument::Form::room;
+    // A launch that a device accepts is valid there, whatever its limit, and so must not crash.
+    const bool is_fair = is_size && (takes_any_size || (is_valid_death && holds_text(query, "_WORK_")));
+    if (is_plain_fact && !call.arguments[3].bytes.empty()) {
+      script.assumed.push_back(i);
+    } else if (!harmless.contains(query) && !is_fair && !(is_plain_fact && asks_for_size)) {
       throw Unrecordable("it depends on the device's " + query);
     }
   }
@@ -180,6 +189,12 @@ Script script_of(Trace trace, Witness witness, const CaseResult& finding, Use us
     end_at_death(script, use);
   } else {
     keep_failed_check(script.trace);
+  }
+  for (TracedCheck& check : script.trace.checks) {
+    // An attempt may first have asked the device for an argument.
+    std::erase_if(check.calls, [&, last = check.calls.back()](size_t call) {
+      return call != last && script.trace.calls[call].name == "clGetDeviceInfo";
+    });
   }
   choose_calls(script);
   weigh_answers(script, witness);

@@ -27,6 +27,7 @@ struct Script {
   std::vector<size_t> assumed;       // Queries of the device whose answers have to be the same.
   std::vector<size_t> may_refuse;    // Calls before a crash, whose first error is a healthy answer.
   std::optional<size_t> fatal_call;  // The one that did not return.
+  bool may_fail_last = false;        // Whether an error from that call is a healthy answer.
 };
 
 // Throws Unrecordable.

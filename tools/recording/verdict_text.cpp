@@ -30,6 +30,11 @@ std::string same_answer_line(const TracedCall& call) {
     return requirement(asked + " == " + number, query + " is not " + number);
   }
   const std::string text(answer.begin(), std::ranges::find(answer, 0));
+  if (query == "CL_DEVICE_OPENCL_C_VERSION") {
+    const std::string language = "OpenCL C " + parse_version(text).text();
+    return requirement(fmt::format("device_text(device, {}).starts_with(\"{}\")", query, language),
+                       "it is written for " + language);
+  }
   return requirement(fmt::format("device_text(device, {}) == {}", query, string_literal(text)),
                      query + " is not " + text);
 }
@@ -50,6 +55,8 @@ std::string need_line(const TracedNeed& need) {
       return "";
   }
 }
+
+bool is_of_array(const TracedCheck& check) { return check.expected.size() > size_of(check.scalar); }
 
 // A half is compared as the float that it stands for.
 std::string comparable_literal(Scalar scalar, const Bytes& bytes) {
@@ -94,12 +101,9 @@ VerdictText one_number_verdict(const TracedCheck& check, const std::string& obse
     words += ", or 0";
     healthy = fmt::format("({}) || {} == 0", healthy, number);
   }
-  const std::string opening = string_literal(fmt::format("expected {} to be {}, observed ", check.what, words));
-  const std::string promotion = size_of(scalar) == 1 ? "+" : "";
-  const std::string digits = is_real(scalar) && scalar != Scalar::f64 ? "std::setprecision(9) << " : "";
-  return {fmt::format("  std::cout << {}\n            << {}{}{} << '\\n';\n", opening,
-                      scalar == Scalar::f64 ? "std::setprecision(17) << " : digits, promotion, number),
-          healthy};
+  std::string shown = size_of(scalar) == 1 ? "+" + number : number;
+  if (is_real(scalar)) shown = fmt::format("std::setprecision({}) << {}", scalar == Scalar::f64 ? 17 : 9, number);
+  return {print_line(fmt::format("expected {} to be {}, observed ", check.what, words), shown), healthy};
 }
 
 }  // namespace
@@ -122,12 +126,22 @@ std::string requirement_lines(const Script& script) {
   return text;
 }
 
-VerdictText code_verdict(const TracedCheck& check, const std::string& call) {
+std::string print_line(const std::string& words, const std::string& value) {
+  constexpr size_t columns = 110;
+  const std::string start = "  std::cout << " + string_literal(words);
+  if (value.empty()) return start + ";\n";
+  const std::string rest = " << " + value + " << '\\n';\n";
+  return start + (start.size() + rest.size() > columns ? "\n           " : "") + rest;
+}
+
+std::string allowed_words(const TracedCheck& check) {
+  return check.allowed.empty() ? "an error" : fmt::to_string(fmt::join(check.allowed, " or "));
+}
+
+VerdictText code_verdict(const TracedCheck& check, const std::string& opening) {
   std::vector<std::string> tests;
   for (const std::string& code : check.allowed) tests.push_back("code == " + code);
-  const std::string words = tests.empty() ? "an error" : fmt::to_string(fmt::join(check.allowed, " or "));
-  return {fmt::format("  std::cout << \"expected {} from {}, observed \"\n            << name_of(code) << '\\n';\n",
-                      words, call),
+  return {print_line(opening, "name_of(code)"),
           tests.empty() ? "code != CL_SUCCESS" : fmt::to_string(fmt::join(tests, " || "))};
 }
 

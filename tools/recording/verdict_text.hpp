@@ -14,12 +14,15 @@ struct VerdictText {
   std::string healthy;
 };
 
-// For the error code in the variable `code`.
-VerdictText code_verdict(const TracedCheck& check, const std::string& call);
+// A statement that prints the words, and then the value of an expression if there is one.
+std::string print_line(const std::string& words, const std::string& value = "");
+
+std::string allowed_words(const TracedCheck& check);  // "CL_INVALID_VALUE or CL_INVALID_EVENT".
+
+// For the error code in the variable `code`, which is printed after `opening`.
+VerdictText code_verdict(const TracedCheck& check, const std::string& opening);
 
 // `observed` names the array that the call filled. `expected` is a free name for another.
 VerdictText numbers_verdict(const TracedCheck& check, const std::string& observed, const std::string& expected);
-
-inline bool is_of_array(const TracedCheck& check) { return check.expected.size() > size_of(check.scalar); }
 
 }  // namespace clq
