@@ -53,6 +53,13 @@ def report(out, *flags, probe=ID):
     return text_of(out, "report.md")
 
 
+def exit_codes(text, folder, driver):
+    """Of each of a report's commands."""
+    env = {**os.environ, "OCL_ICD_VENDORS": str(driver), "POCL_CACHE_DIR": str(folder / "cache")}
+    commands = re.search(r"```sh\n(.*?)```", text, re.S)[1].splitlines()
+    return [subprocess.run("exec " + line, shell=True, cwd=folder, env=env, timeout=300).returncode for line in commands]
+
+
 def columns(folder, *pairs):
     return merged(folder, *(matrix(device, {ID: cell}, f"runner-{i}") for i, (device, cell) in enumerate(pairs)))
 
@@ -132,11 +139,7 @@ def test_its_commands_reproduce_the_finding_as_written(faulty, tmp_path):
     assert "run again on the affected driver, and failed again" in text
     crash = text.split("## The crash")[1].split("\n## ")[0]
     assert "#0 unused-3d-image-crashes-compiler.so+0x" in crash and "image3d_t" in crash
-    env = {**os.environ, "OCL_ICD_VENDORS": str(driver), "POCL_CACHE_DIR": str(tmp_path / "cache")}
-    env.pop("OCL_ICD_FILENAMES", None)
-    commands = re.search(r"```sh\n(.*?)```", text, re.S)[1].splitlines()
-    codes = [subprocess.run("exec " + command, shell=True, cwd=tmp_path, env=env, timeout=300).returncode for command in commands]
-    assert codes == [0, -signal.SIGSEGV, 0]
+    assert exit_codes(text, tmp_path, driver) == [0, -signal.SIGSEGV, 0]
 
 
 def test_a_backtrace_travels_with_the_matrix_and_names_no_folder(faulty, tmp_path):
@@ -263,7 +266,8 @@ def test_a_users_kernel_comes_as_a_launch_with_its_failing_test_alone(tmp_path):
     run(out, "--driver", POCL, "--kernels", kernels)
     text = report(out, "--driver", POCL, "--kernels", kernels, probe="kernels.app/k")
     assert "the reporter's own" in text and "`clquirks check`" in text and "conformance" not in text
-    assert "failed again" in text
+    assert "failed again" in text and "is a recording" in text
+    assert exit_codes(text, out, POCL) == [0, 1] and "name: right" not in text_of(out, "repro.cpp")
     again = run(tmp_path / "again", "--driver", POCL, "--kernels", out / "repro.cl")
     assert [one["cases"] for one in again["probes"] if one["suite"] == "kernels"] == [["wrong"]]
     assert cells(again)["kernels.repro"]["cases"][0]["observed"].startswith("42")
@@ -276,10 +280,21 @@ def test_a_users_kernel_comes_as_a_launch_with_its_failing_test_alone(tmp_path):
     assert not (out / "repro.cl").exists() and not (out / "repro.cpp").exists()
 
 
+def test_the_program_of_a_users_kernel_keeps_its_tolerance(tmp_path):
+    test = "/*!\n[config]\nkernel_name: k\n[test]\narg_out: 0 buffer float2[1] 1 2 tolerance 0.25\n!*/\n"
+    (tmp_path / "k.cl").write_text(test + "kernel void k(global float2* o) { *o = (float2)(1, 2.5f); }\n")
+    flags = ["--driver", POCL, "--kernels", tmp_path / "k.cl"]
+    run(tmp_path, *flags)
+    text = report(tmp_path, *flags, probe="kernels.k")
+    assert exit_codes(text, tmp_path, POCL) == [0, 1]
+    (tmp_path / "repro.cpp").write_text(text_of(tmp_path, "repro.cpp").replace("(1, 2.5f)", "(1, 2.25f)"))
+    assert exit_codes(text, tmp_path, POCL) == [0, 0]
+
+
 def test_a_private_path_stays_out_of_the_launch(tmp_path):
     home, out = tmp_path / "ann-home", tmp_path / "out"
     home.mkdir()
-    (home / "k.cl").write_text(LAUNCH.replace("[config]", f"[config]\nbuild_options: -I{home}"))
+    (home / "k.cl").write_text(LAUNCH.replace("[config]", f"[config]\nbuild_options: -I{home} -DDATA={home}/data"))
     (home / "answer.h").write_text("#define ANSWER 42\n")
     place = {"env": {"HOME": str(home)}}
     run(out, "--driver", POCL, "--kernels", home, **place)

@@ -63,8 +63,7 @@ class ReportWriter {
     Reproducer reproducer;
     ReportSources sources{.installed = installed_table};
     if (entry != entries_.end()) {
-      reproducer = reproduce(*entry, finding, options_.only_case, devices_, supervision_);
-      if (!entry->launch_file.empty()) reproducer.launch = launch_to_attach(entry->launch_file, reproducer.only_case);
+      reproducer = reproducer_of(*entry, finding);
       sources.history = probe_text(*entry).history;
     } else if (probe.suite != Suite::kernels || !probe.id.text.starts_with("kernels.")) {
       throw InputError("this version of clquirks has no probe " + probe.id.text);
@@ -78,6 +77,14 @@ class ReportWriter {
   }
 
  private:
+  Reproducer reproducer_of(ProbeEntry entry, const Finding& finding) const {
+    const std::string file = entry.launch_file;
+    if (!file.empty()) entry.launch_file = launch_to_record(file, scratch_.new_folder());
+    Reproducer made = reproduce(entry, finding, options_.only_case, devices_, supervision_);
+    if (!file.empty()) made.launch = launch_to_attach(file, made.only_case);
+    return made;
+  }
+
   void redact(Reproducer& made) const {
     const Redactor redactor(scratch_.path());
     for (std::string* file : {&made.program, &made.launch}) {

@@ -156,7 +156,9 @@ std::string opening_comment(const ProgramParts& parts) {
          (parts.workaround_body.empty() ? "" : " [--workaround]") + R"(
 // Exits with 0 if the device is healthy, 1 if it is affected, and 2 if the question could not be put to it.
 // Copyright (c) The clquirks authors. SPDX-License-Identifier: MIT
-)";
+)" +
+         (probe.suite == Suite::kernels ? "// That does not cover the kernel and its data, which are the reporter's.\n"
+                                        : "");
 }
 
 std::string header_lines(const std::string& code) {

@@ -243,7 +243,7 @@ class Report {
         "\nThe case was **not run again on the affected device**. It was run on {} {} instead, where it {}. Whatever "
         "it "
         "takes from a device, such as a limit, came from that one.\n",
-        prose(identity.title), prose(identity.version.text), failed ? "fails too, and ends at that fault" : "passes");
+        prose(identity.title), prose(identity.version.text), failed ? "fails in the same way" : "passes");
   }
 
   std::string reproduction() const {

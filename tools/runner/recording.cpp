@@ -23,7 +23,6 @@ class CaseRecorder {
 
   void record(const std::optional<CaseResult>& reported, Recording& recording) const {
     if (probe_.role == Role::teardown) throw Unrecordable("it is about the end of the process");
-    if (!probe_.launch_file.empty()) throw Unrecordable("it is a launch file already");
     const TracedRun run = traced(Task::probe, reported);
     recording.kernel = last_source(run.trace);
     recording.launch_size = last_launch_size(run.trace);
@@ -54,6 +53,7 @@ class CaseRecorder {
   TracedRun traced(Task task, const std::optional<CaseResult>& sought) const {
     Job job = target_.job(task, probe_.probe.id);
     if (is_among(id_, probe_.probe.cases)) job.cases = {id_};
+    job.launch.file = probe_.launch_file;
     job.thorough = true;
     job.trace_file = supervision_.scratch.new_folder() / "trace";
     if (sought) job.sought = fmt::format("expected {}, observed {}", sought->expected, sought->observed);

@@ -41,6 +41,7 @@ class Reproduction {
   Reproduction(const ProbeEntry& entry, const Finding& finding, const std::vector<Target>& devices,
                const Supervision& supervision)
       : entry_(entry),
+        cell_(finding.cell()),
         result_(finding.gravest()),
         devices_(devices),
         supervision_(supervision),
@@ -74,7 +75,7 @@ class Reproduction {
     } else if (affected_) {
       keep(record_case(entry_, *made_.only_case, *affected_, supervision_), *affected_);
       // A recording that was refused need not have run the case, and none has a backtrace.
-      const CaseResult* failure = find_case(result_.cases, *made_.only_case);
+      const CaseResult* failure = failure_of(*made_.only_case, cell_);
       const bool lacks_backtrace = result_.status == Status::crash && (!failure || failure->backtrace.empty());
       if (!made_.trial || (lacks_backtrace && made_.backtrace.empty())) try_on_affected();
     } else {
@@ -85,16 +86,21 @@ class Reproduction {
   void record_on_stand_in(const CaseId& id) {
     made_.why_not_recorded = entry_.probe.risky ? "the reporter's machine has no CPU device, and the probe is risky"
                                                 : "the reporter's machine has neither that device nor a CPU device";
-    const CaseResult* reported = find_case(result_.cases, id);
-    if (!reported) {
-      made_.why_not_recorded =
-          "the reporter's machine lacks that device, and the matrix does not say how the case fails";
-      return;
-    }
+    const CaseResult* reported = failure_of(id, cell_);
     for (const Target& target : stand_ins(devices_)) {
+      if (!reported) return take_only_the_launch(id, target);
       keep(record_case(entry_, id, target, supervision_, *reported), target);
       if (made_.is_recorded) return;
     }
+  }
+
+  // A program from here might show another fault than the matrix's. The kernel and its launch are the same, though.
+  void take_only_the_launch(const CaseId& id, const Target& target) {
+    made_.why_not_recorded = "the reporter's machine lacks that device, and the matrix does not say how the case fails";
+    if (is_wrong_answer(result_.status)) return;
+    const Recording recording = record_case(entry_, id, target, supervision_);
+    made_.kernel = recording.kernel;
+    made_.launch_size = recording.launch_size;
   }
 
   void keep(const Recording& recording, const Target& target) {
@@ -131,6 +137,7 @@ class Reproduction {
   }
 
   const ProbeEntry& entry_;
+  const Cell& cell_;
   const Result& result_;
   const std::vector<Target>& devices_;
   const Supervision& supervision_;

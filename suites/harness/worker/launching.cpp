@@ -30,7 +30,7 @@ void expect_built_as_told(const Launch& launch, const Build& built) {
   if (launch.expects_build_failure) {
     expect_truthful(built.code != CL_SUCCESS, "an error from clBuildProgram", "CL_SUCCESS", built.log);
   } else {
-    expect_accepted(built.code == CL_SUCCESS, "CL_SUCCESS from clBuildProgram", error_name(built.code), built.log);
+    expect_success("clBuildProgram", built.code, built.log);
   }
 }
 
@@ -46,6 +46,26 @@ void excuse_flushed_floats(const Gpu& gpu, const Bytes& expected, Bytes& observe
   }
 }
 
+// A recorded program asks again for the first number that was wrong.
+void fail_at(const Discrepancy& wrong, const LaunchArgument& output, const Bytes& expected, const Bytes& observed) {
+  const Scalar scalar = output.type.scalar;
+  const size_t place = output.type.place_of(wrong.element * output.type.lanes + wrong.lane);
+  if (!is_real(scalar) && output.tolerance) cannot_be_recorded("it gives integers a tolerance");
+  const bool is_denormal_float =
+      scalar == Scalar::f32 &&
+      std::fpclassify(float(real_of(scalar, bits_at(expected, scalar, place)))) == FP_SUBNORMAL;
+  if (recorder && is_denormal_float) recorder->denormals_assumed();
+  const std::string what = wrong.expected.substr(0, wrong.expected.find(" to be "));
+  const size_t size = size_of(scalar);
+  const Checking checking({.what = what,
+                           .type = {size, is_real(scalar), is_real(scalar) || is_signed_integer(scalar)},
+                           .observed = &observed[place * size],
+                           .expected = &expected[place * size],
+                           .lowest = wrong.bounds.empty() ? nullptr : wrong.bounds.data(),
+                           .highest = wrong.bounds.empty() ? nullptr : &wrong.bounds[size]});
+  expect(false, wrong.expected, wrong.observed);
+}
+
 void judge_outputs(const Gpu& gpu, const LaunchTest& test, std::vector<Bytes> outputs) {
   bool has_judged = test.outputs.empty();
   for (size_t i = 0; i < outputs.size(); ++i) {
@@ -57,7 +77,7 @@ void judge_outputs(const Gpu& gpu, const LaunchTest& test, std::vector<Bytes> ou
     };
     if (output.type.scalar == Scalar::f32 && wrong_in()) excuse_flushed_floats(gpu, expected, outputs[i]);
     const auto wrong = wrong_in();
-    if (wrong && !test.expects_failure) expect(false, wrong->expected, wrong->observed);
+    if (wrong && !test.expects_failure) fail_at(*wrong, output, expected, outputs[i]);
     expect(wrong || !test.expects_failure, text("argument ", output.index, " to differ from the values given"),
            "those values");
     has_judged = true;
@@ -125,13 +145,15 @@ Build build_launch(const Gpu& gpu, const Launch& launch) {
   if (options.find("-cl-std") == std::string::npos && gpu.version() > Version{1, 0}) {
     options += language_option(gpu, launch.needs);
   }
-  if (!launch.folder.empty() && launch.source.find("include") != std::string::npos) {
+  // A reproducer is not to show the file's other tests.
+  const std::string source = recorder ? without_launch_comment(launch.source) : launch.source;
+  if (!launch.folder.empty() && source.find("include") != std::string::npos) {
     // Drivers disagree on how to quote a path, so they get a link whose name needs no quotes.
     const std::filesystem::path link = scratch_folder() / "includes";
     create_directory_symlink(launch.folder, link);
     options += " -I " + link.string();
   }
-  return gpu.try_build(launch.source, options);
+  return gpu.try_build(source, options);
 }
 
 DeclaredProbe launch_probe(const ProbeId& id, const LaunchOrder& order) {

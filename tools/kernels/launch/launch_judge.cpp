@@ -12,6 +12,12 @@ int digits_of(Scalar scalar) {
   return scalar == Scalar::f32 ? 24 : 53;
 }
 
+double leeway_around(Scalar scalar, std::uint64_t bits, Tolerance tolerance) {
+  const double next = real_of(scalar, bits + 1);
+  const double ulp = std::fabs(real_of(scalar, bits) - (std::isinf(next) ? real_of(scalar, bits - 1) : next));
+  return std::max(tolerance.absolute, ulp * static_cast<double>(tolerance.ulps));
+}
+
 bool reals_agree(Scalar scalar, std::uint64_t expected_bits, std::uint64_t observed_bits, Tolerance tolerance) {
   // This is how piglit's files say that any value will do.
   if (tolerance.ulps >> digits_of(scalar) != 0) return true;
@@ -19,9 +25,16 @@ bool reals_agree(Scalar scalar, std::uint64_t expected_bits, std::uint64_t obser
   const double observed = real_of(scalar, observed_bits);
   if (std::isnan(expected) || std::isnan(observed)) return std::isnan(expected) && std::isnan(observed);
   if (std::isinf(expected)) return expected == observed;
-  const double next = real_of(scalar, expected_bits + 1);
-  const double ulp = std::fabs(expected - (std::isinf(next) ? real_of(scalar, expected_bits - 1) : next));
-  return std::fabs(observed - expected) <= std::max(tolerance.absolute, ulp * static_cast<double>(tolerance.ulps));
+  return std::fabs(observed - expected) <= leeway_around(scalar, expected_bits, tolerance);
+}
+
+Bytes bounds_around(Scalar scalar, std::uint64_t bits, Tolerance tolerance) {
+  if (!is_real(scalar) || tolerance == Tolerance{} || !std::isfinite(real_of(scalar, bits))) return {};
+  const double leeway = leeway_around(scalar, bits, tolerance);
+  Bytes bounds(2 * size_of(scalar));
+  set_bits_at(bounds, scalar, 0, bits_of_real(scalar, real_of(scalar, bits) - leeway));
+  set_bits_at(bounds, scalar, 1, bits_of_real(scalar, real_of(scalar, bits) + leeway));
+  return bounds;
 }
 
 bool numbers_agree(Scalar scalar, std::uint64_t expected, std::uint64_t observed, Tolerance tolerance) {
@@ -62,6 +75,7 @@ std::optional<Discrepancy> first_discrepancy(const LaunchArgument& output, const
                                number_text(type.scalar, number(expected, first)), leeway_text(tolerance));
   found.observed =
       fmt::format("{} ({} of {} differ)", number_text(type.scalar, number(observed, first)), count, numbers);
+  found.bounds = bounds_around(type.scalar, number(expected, first), tolerance);
   return found;
 }
 

@@ -11,6 +11,7 @@ struct Discrepancy {
   size_t count = 0;      // Of the lanes that differ.
   std::string expected;  // "argument 1[3].s2 to be 1.5 within 2 ulp".
   std::string observed;  // "1.25 (3 of 16 differ)".
+  Bytes bounds;          // The least and the greatest that would do, for a finite real that has a tolerance.
 };
 
 // Both have `output.size()` bytes. Padding is left out, any NaN equals any other, and the two zeros are equal.
