@@ -12,6 +12,7 @@ static Formulas sine_cosine_and_tangent() {
 
 // Clover's time to compile grows with the square of the number of these in a kernel, so OpenCL 1.1 gets one at a time.
 static SweepSetup trigonometry_setup(const Gpu& gpu, const std::vector<SweepAdjustment>& adjustments = {}) {
+  const Unrecorded unrecorded;  // A recorded case has a program of its own on every version.
   return {.sampler = real_sample, .adjustments = adjustments, .program_per_function = gpu.version() < Version{1, 2}};
 }
 

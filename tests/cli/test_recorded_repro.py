@@ -116,7 +116,8 @@ def test_it_tells_the_affected_driver_from_a_healthy_one(tmp_path, probe):
             done = run_on(driver_of(column), tmp_path)
             assert not is_affected(done), f"{column.file.name}: {done.stdout}"
             if done.returncode == 0:
-                break
+                return
+    pytest.skip("it shows the fault, but no driver here both passes the case and meets the program's conditions")
 
 
 def column_named(start):
@@ -138,14 +139,14 @@ def test_a_built_in_gets_a_plain_kernel_and_a_launch(tmp_path):
 
 
 def test_the_arguments(tmp_path):
-    rusticl = column_named("rusticl")
-    driver = driver_of(rusticl)
-    program = report(tmp_path, rusticl, "queues.map-errors", driver)
+    oclgrind = column_named("oclgrind")
+    driver = driver_of(oclgrind)
+    program = report(tmp_path, oclgrind, "queues.map-errors", driver)
     assert "CL_MAP_READ" in program
     (case,) = re.findall(r'"its only case is (.*)"', program)
     subprocess.run(BUILD, cwd=tmp_path, check=True)
     for arguments, code, said in [
-        (["LLVMpipe", "--case", case], 1, "expected CL_INVALID_VALUE from clEnqueueMapBuffer"),
+        (["SIMULator", "--case", case], 1, "expected CL_INVALID_VALUE from clEnqueueMapBuffer"),
         (["--case", "another"], 2, f"its only case is {case}"),
         (["--case"], 2, f"its only case is {case}"),
         (["0", "--workaround"], 2, "the probe has no workaround"),

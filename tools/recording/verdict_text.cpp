@@ -19,7 +19,7 @@ std::string version_requirement(std::string_view relation, Version version, cons
                      otherwise);
 }
 
-std::string same_answer_line(const TracedCall& call) {
+std::string same_answer_line(const Script& script, const TracedCall& call) {
   const std::string& query = call.arguments[1].text;
   const Bytes& answer = call.arguments[3].bytes;
   if (answer.size() == sizeof(std::uint32_t)) {
@@ -32,6 +32,10 @@ std::string same_answer_line(const TracedCall& call) {
   const std::string text(answer.begin(), std::ranges::find(answer, 0));
   if (query == "CL_DEVICE_OPENCL_C_VERSION") {
     const std::string language = "OpenCL C " + parse_version(text).text();
+    // What is expected may differ in a later language, but a crash is wrong in all of them.
+    if (script.fatal_call) {
+      return requirement(fmt::format("device_text(device, {}) >= \"{}\"", query, language), "it needs " + language);
+    }
     return requirement(fmt::format("device_text(device, {}).starts_with(\"{}\")", query, language),
                        "it is written for " + language);
   }
@@ -117,7 +121,7 @@ std::string requirement_lines(const Script& script) {
     if (need.kind == TracedNeed::Kind::version) least = std::max(least, need.version);
     lines.push_back(need_line(need));
   }
-  for (const size_t call : script.assumed) lines.push_back(same_answer_line(script.trace.calls[call]));
+  for (const size_t call : script.assumed) lines.push_back(same_answer_line(script, script.trace.calls[call]));
   std::string text;
   if (least > first_version) text = version_requirement(">=", least, "it needs OpenCL " + least.text());
   for (const std::string& line : lines) {
