@@ -102,6 +102,12 @@ def test_the_padding_of_a_structure_is_no_flaw(launch):
     assert test["flaws"] == [] and "padding" in test["not_cleared"]
 
 
+def test_forced_inlining_does_not_stop_oclgrind(launch):
+    source = "__attribute__((always_inline)) void f(global int* restrict p) { *p = 1; }\n"
+    test, _ = verdict(launch(source + "kernel void k(global int* o) { f(o); }", "arg_out: 0 buffer int[1] 1"))
+    assert test["not_cleared"] is None
+
+
 def test_oclgrind_is_stopped_and_clears_nothing(launch):
     source = "kernel void k(global uint* o) { for (int i = 0; i < 20000000; ++i) o[0] = o[0] * 5 + 1; o[0] = 1; }"
     test, results = verdict(launch(source, "arg_out: 0 buffer uint[1] 1"), "--oclgrind-seconds", 0.5)

@@ -6,7 +6,10 @@
 #include <set>
 #include <sstream>
 
+#include "clock.hpp"
+#include "errors.hpp"
 #include "files.hpp"
+#include "interruption.hpp"
 #include "text.hpp"
 
 namespace clq {
@@ -14,18 +17,37 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<fs::path> include_folders(const Launch& kernel) {
-  std::vector<fs::path> folders;
-  std::istringstream words(kernel.options);
+constexpr double preprocessor_seconds = 20;
+
+// Of an option such as -I, whether or not a space follows it.
+std::vector<std::string> values_of_option(const std::string& options, std::string_view option) {
+  std::vector<std::string> values;
+  std::istringstream words(options);
   for (std::string word; words >> std::quoted(word);) {
-    if (word == "-I" && words >> std::quoted(word)) {
-      folders.emplace_back(word);
-    } else if (word.starts_with("-I")) {
-      folders.emplace_back(word.substr(2));
+    if (word == option && words >> std::quoted(word)) {
+      values.push_back(word);
+    } else if (word.starts_with(option)) {
+      values.push_back(word.substr(option.size()));
     }
   }
+  return values;
+}
+
+std::vector<fs::path> include_folders(const Launch& kernel) {
+  const auto given = values_of_option(kernel.options, "-I");
+  std::vector<fs::path> folders(given.begin(), given.end());
   folders.push_back(kernel.folder);
   return folders;
+}
+
+std::vector<std::string> macros_of(const Launch& kernel, const Device& device) {
+  std::vector<std::string> macros{"__OPENCL_VERSION__=120", "__OPENCL_C_VERSION__=120", "CL_VERSION_1_0=100",
+                                  "CL_VERSION_1_1=110",     "CL_VERSION_1_2=120",       "__ENDIAN_LITTLE__",
+                                  "__IMAGE_SUPPORT__"};
+  std::istringstream extensions(info_of<std::string>(device, "CL_DEVICE_EXTENSIONS").value_or(""));
+  for (std::string name; extensions >> name;) macros.push_back(name);
+  for (const std::string& macro : values_of_option(kernel.options, "-D")) macros.push_back(macro);
+  return macros;
 }
 
 // What follows `name` in a preprocessor line, or "".
@@ -82,6 +104,26 @@ std::string with_includes_inlined(const Launch& kernel) {
   inliner.append(kernel.source, {});
   inliner.text.pop_back();
   return inliner.text;
+}
+
+std::optional<std::string> preprocessed(const Launch& kernel, const Device& device, const Scratch& scratch) {
+  const fs::path folder = scratch.new_folder();
+  replace_files({{folder / "input.cl", kernel.source}});
+  std::vector<std::string> arguments{
+      "cpp", "-P", "-undef", "-nostdinc", "-w", "-x", "c", folder / "input.cl", "-o", folder / "output.cl"};
+  for (const std::string& macro : macros_of(kernel, device)) arguments.push_back("-D" + macro);
+  for (const fs::path& headers : include_folders(kernel)) arguments.push_back("-I" + headers.string());
+  try {
+    Process cpp({.arguments = arguments});
+    for (const auto start = Clock::now(); !cpp.ending() && seconds_since(start) < preprocessor_seconds;) {
+      cpp.receive(std::chrono::milliseconds(50));
+      check_for_interruption();
+    }
+    if (!cpp.ending() || cpp.ending()->code != 0 || cpp.ending()->signal != 0) return std::nullopt;
+    return read_file(folder / "output.cl", max_kernel_bytes);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
 }
 
 std::string without_include_folders(const std::string& options) {

@@ -125,9 +125,8 @@ void doubt_uninitialised(Inspection& seen, const LaunchTest& test) {
 
 class Simulation {
  public:
-  // An optimiser may drop the very access that is undefined, and Oclgrind cannot run all that one makes.
   Simulation(const UserKernel& kernel, const Inspector& inspector, const Scratch& scratch)
-      : kernel_(with_options(kernel, with_option(kernel.options, no_optimisation))),
+      : kernel_(with_options(kernel, options_for_inspection(kernel.options))),
         oclgrind_(*inspector.oclgrind),
         seconds_(inspector.seconds),
         scratch_(scratch) {}
@@ -214,6 +213,12 @@ Inspector find_inspector(const std::vector<Target>& listed, double seconds, cons
   if (const auto known = oclgrind_among(listed)) return {known, seconds};
   const auto driver = oclgrind_driver();
   return {driver ? oclgrind_among(list_drivers({*driver}, {scratch}).targets) : std::nullopt, seconds};
+}
+
+// An optimiser may drop the very access that is undefined. And inlining, which an attribute forces even without one,
+// leaves marks that Oclgrind cannot run.
+std::string options_for_inspection(const std::string& options) {
+  return with_option(with_option(options, no_optimisation), "-Dalways_inline=unused -D__always_inline__=unused");
 }
 
 std::map<size_t, Inspection> inspect(const UserKernel& kernel, const std::vector<size_t>& tests,

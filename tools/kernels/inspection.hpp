@@ -42,6 +42,9 @@ struct Inspector {
 // Oclgrind need not be among the devices that are listed, nor be registered. With no seconds it is not looked for.
 Inspector find_inspector(const std::vector<Target>& listed, double seconds, const Scratch& scratch);
 
+// The user's options, as the inspection has them.
+std::string options_for_inspection(const std::string& options);
+
 // One for each of these tests.
 std::map<size_t, Inspection> inspect(const UserKernel& kernel, const std::vector<size_t>& tests,
                                      const Inspector& inspector, const Scratch& scratch);

@@ -132,17 +132,20 @@ void restate(Criteria& criteria, const Scratch& scratch) {
   criteria.kernel.tests = read_launch(file).tests;
 }
 
-// Copies the headers in, if the failure stays, so that the result stands alone. False if it does not show at all.
+// Takes the headers in, if the failure stays, so that the result stands alone. Preprocessing is best, since it drops
+// what is for other systems and shows which functions the macros name. False if the failure does not show at all.
 bool make_whole(Reduction& reduction, const Scratch& scratch) {
+  const UserKernel kernel = reduction.criteria.kernel;
+  const std::string inlined = with_includes_inlined(kernel);
   Criteria alone = reduction.criteria;
-  const std::string whole = with_includes_inlined(alone.kernel);
-  if (reduction.launch) alone.kernel.options = without_include_folders(alone.kernel.options);
-  if (!meets(alone, whole, scratch)) {
-    return whole != reduction.source && meets(reduction.criteria, reduction.source, scratch);
+  if (reduction.launch) alone.kernel.options = without_include_folders(kernel.options);
+  for (const auto& whole : {preprocessed(kernel, alone.broken.device, scratch), std::optional(inlined)}) {
+    if (!whole || !meets(alone, *whole, scratch)) continue;
+    reduction.criteria = alone;
+    reduction.source = *whole;
+    return true;
   }
-  reduction.criteria = alone;
-  reduction.source = whole;
-  return true;
+  return inlined != kernel.source && meets(reduction.criteria, kernel.source, scratch);
 }
 
 }  // namespace

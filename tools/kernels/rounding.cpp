@@ -237,9 +237,13 @@ std::optional<std::string> lawful_account(const UserKernel& kernel, const Disput
 }
 
 bool may_divide_loosely(std::string_view source, const Device& device) {
-  const auto tokens = tokens_of(source);
-  return !can_round_quotients(device) && mentions_reals(source) &&
-         std::any_of(tokens.begin(), tokens.end(), [](const Token& token) { return token.text == "/"; });
+  if (can_round_quotients(device) || !mentions_reals(source)) return false;
+  bool in_include = false;
+  for (const Token& token : tokens_of(source)) {
+    in_include = !token.starts_line && (in_include || (token.in_directive && token.text == "include"));
+    if (token.text == "/" && !in_include) return true;
+  }
+  return false;
 }
 
 }  // namespace clq

@@ -60,7 +60,7 @@ class Hearing {
     const auto is_of_oclgrind = [](const Ballot& ballot) { return is_oclgrind(ballot.party.target.device); };
     const size_t own_ballots = ballots_.size();
     if (check_.inspection.run.has_outputs() && std::none_of(ballots_.begin(), ballots_.end(), is_of_oclgrind)) {
-      const Party oclgrind{*inspector_.oclgrind, with_option(kernel_.options, no_optimisation)};
+      const Party oclgrind{*inspector_.oclgrind, options_for_inspection(kernel_.options)};
       ballots_.push_back({"Oclgrind", oclgrind, check_.inspection.run});
     }
     if (has_compared_output(check_.test) && own_ballots > 0) count_ballots();
