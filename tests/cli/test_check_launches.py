@@ -65,7 +65,7 @@ def test_an_expectation_that_nobody_meets_is_the_likelier_fault(launch):
 
 
 def test_a_comparison_names_the_minority_and_accuses_nobody(launch, faulty):
-    test, results = verdict(average(launch, "compare"), drivers=[OCLGRIND, faulty(WRONG_HADD)], expect=1)
+    test, results = verdict(average(launch, "compare"), drivers=[POCL, faulty(WRONG_HADD)], expect=1)
     assert (results, test["cause"]) == (["differs", "agrees"], "unknown")
     assert test["minority"] == [test["devices"][0]["device"]]
 
@@ -97,8 +97,10 @@ def test_a_flaw_of_the_kernel_is_told_with_its_line(launch, body, kind, lines):
 
 
 def test_the_padding_of_a_structure_is_no_flaw(launch):
-    source = "typedef struct { char c; int i; } S;\nkernel void k(global S* o) { S s; s.c = 1; s.i = 2; *o = s; }"
-    test, _ = verdict(launch(source, "arg_in: 0 buffer int[2] 0 0"), drivers=[OCLGRIND])
+    source = """typedef struct { char c; float3 p; } S;
+S make(void) { S s; s.c = 1; s.p = (float3)(2); return s; }
+kernel void k(global S* o) { *o = make(); }"""
+    test, _ = verdict(launch(source, "arg_in: 0 buffer int[8] repeat 0"), drivers=[OCLGRIND])
     assert test["flaws"] == [] and "padding" in test["not_cleared"]
 
 
@@ -128,7 +130,7 @@ def test_cancellation_of_a_lawful_error_is_no_fault(launch):
 
 
 def test_an_error_past_the_bound_is_not_excused(launch, faulty):
-    drivers = [OCLGRIND, faulty("math-library-has-17-bits")]
+    drivers = [POCL, faulty("math-library-has-17-bits")]
     test, results = verdict(real_launch(launch, "sin(x)"), drivers=drivers, expect=1)
     assert (results, test["cause"]) == (["differs", "agrees"], "unknown")
 
@@ -200,7 +202,7 @@ def test_a_differing_launch_loses_its_headers_first_and_stands_alone(launch, fau
     source = '#include "big.h"\nkernel void k(global int* o) { o[0] = hadd(f0(o[0]), 4); }'
     file = launch(source, "arg_in: 0 buffer int[1] 1", "arg_out: 0 buffer int[1] compare", "[test]", "kernel_name: no")
     driver, out = faulty(WRONG_HADD), tmp_path / "out"
-    command = [CLQUIRKS, "check", file, "--driver", driver, "--driver", OCLGRIND, "--reduce", "--out", out]
+    command = [CLQUIRKS, "check", file, "--driver", driver, "--driver", POCL, "--reduce", "--out", out]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         sizes = (int(line.split()[-2]) for line in process.stderr if line.endswith(" bytes\n"))
         next(size for size in sizes if size < 200)
