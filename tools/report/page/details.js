@@ -98,9 +98,10 @@ function deviceSection(device) {
 }
 
 function reportSection(probe, device) {
+  const kernels = probe.suite === "kernels" ? " --kernels PATH" : "";
   return [
     heading("Tell the vendor"),
-    preformatted(`clquirks report matrix.json --probe ${probe.shellWord} --device ${device.shellWord} --out report`),
+    preformatted(`clquirks report matrix.json --probe ${probe.shellWord} --device ${device.shellWord}${kernels} --out report`),
   ];
 }
 
