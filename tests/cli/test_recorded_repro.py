@@ -1,4 +1,4 @@
-"""A recorded reproducer fails on the driver that has the finding, and passes on one that has not."""
+"""A recorded finding's reproducer fails on the driver that has the finding, and passes on one that has not."""
 
 import functools
 import json
@@ -99,9 +99,7 @@ def test_it_tells_the_affected_driver_from_a_healthy_one(tmp_path, probe):
     if not affected:
         pytest.skip("no driver with this finding is here")
     program = report(tmp_path, affected, probe, driver_of(affected))
-    if not is_recorded(program):
-        pytest.skip("the reproducer is the probe's source")
-    subprocess.run(BUILD, cwd=tmp_path, check=True)
+    subprocess.run([*BUILD, *([] if is_recorded(program) else ["-w"])], cwd=tmp_path, check=True)
 
     done = run_on(driver_of(affected), tmp_path)
     assert is_affected(done), done.stdout
@@ -110,7 +108,7 @@ def test_it_tells_the_affected_driver_from_a_healthy_one(tmp_path, probe):
         done = run_on(driver_of(affected), tmp_path, "0", "--workaround")
         assert done.returncode == 0, done.stdout
 
-    (case,) = re.findall(r'"its only case is (.*)"', program)
+    (case,) = re.findall(r'"its only case is (.*)"' if is_recorded(program) else r'\.reported_case = "(.*)"', program)
     for column in here:
         if column.passes(probe, case):
             done = run_on(driver_of(column), tmp_path)
