@@ -53,8 +53,8 @@ class ReportWriter {
     devices_ = inventory.targets;
   }
 
-  // Nothing of the matrix goes into the program, which its reader will compile and run: a probe and a case are only
-  // looked up by their ids.
+  // Its reader will compile and run the program, so no text of the matrix becomes code in it. A probe and a case are
+  // looked up by their ids, and a finding's words only choose among the recorded checks, and stand in comments.
   WrittenReport write(const Finding& finding) const {
     const Probe& probe = *table_.rows()[finding.row];
     const auto entry = std::find_if(entries_.begin(), entries_.end(), [&](const ProbeEntry& one) {

@@ -14,8 +14,7 @@
 namespace clq {
 namespace {
 
-// The runner may look at any moment, even between the first write and the mapping, and must never find no time left.
-Whereabouts unpublished{.allowance = long_allowance};
+Whereabouts unpublished;
 Whereabouts* here = &unpublished;
 Version device_version{3, 0};
 Pacing stage_pacing;
@@ -67,7 +66,7 @@ void publish_whereabouts(const char* path) {
   void* mapped = written ? mmap(nullptr, sizeof *here, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0) : MAP_FAILED;
   if (mapped == MAP_FAILED) throw std::system_error(errno, std::generic_category(), path);
   close(file);
-  here = new (mapped) Whereabouts(unpublished);
+  here = new (mapped) Whereabouts;
   advance(long_allowance);
 }
 
