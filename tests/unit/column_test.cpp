@@ -133,7 +133,7 @@ TEST_CASE("how a cell is decided") {
        "a fail; 1 not run; the device's fail"},
       {"a control that fails in a further process is a finding",
        either(giving(Status::crash, in("b")), giving(Status::blocked, [](auto& at) { return !at.has("a"); })),
-       "whole fail flaky, b crash; 3 not run"},
+       "b crash, whole fail flaky; 3 not run"},
       {"what a shared process saw of a case that was given up stands",
        [](const Moment& at) {
          if (at.is_shared) return at.id == "e" ? Status::fail : Status::pass;

@@ -148,6 +148,12 @@ struct HostBox {
     const size_t slice = std::max(slice_pitch, row * height);
     return (origin[2] + depth - 1) * slice + (origin[1] + height - 1) * row + origin[0] + row_bytes;
   }
+
+  // An image is made from memory that has the padding of its last row and slice too.
+  size_t padded_bytes() const {
+    const size_t rows_bytes = std::max(row_pitch, row_bytes) * std::max<size_t>(rows, 1);
+    return std::max(slice_pitch, rows_bytes) * std::max<size_t>(slices, 1);
+  }
 };
 
 HostBox box_of_pixels(HostBox box, const PixelForm& pixel) {
@@ -381,7 +387,7 @@ TracedArgument first_pixels(PendingCall& call, size_t place) {
     if (type == CL_MEM_OBJECT_IMAGE2D_ARRAY) box.slices = image->image_array_size;
     if (type == CL_MEM_OBJECT_IMAGE3D) box.slices = image->image_depth;
   }
-  return data_at(words[place], box_of_pixels(box, call.made_pixel).bytes(), "pixels", call.made_pixel.scalar);
+  return data_at(words[place], box_of_pixels(box, call.made_pixel).padded_bytes(), "pixels", call.made_pixel.scalar);
 }
 
 Capture pixels(Flow flow) {

@@ -26,6 +26,12 @@ std::string language_option(const Gpu& gpu, const LaunchNeeds& needs) {
   return is_capped ? " -cl-std=CL" + std::min(*needs.most_language, usual_language(gpu)).text() : "";
 }
 
+bool has_null_argument(const Launch& launch) {
+  return std::ranges::any_of(launch.tests, [](const LaunchTest& test) {
+    return std::ranges::count(test.inputs, Passing::local, &LaunchArgument::passing) > 0;
+  });
+}
+
 void expect_built_as_told(const Launch& launch, const Build& built) {
   if (launch.expects_build_failure) {
     expect_truthful(built.code != CL_SUCCESS, "an error from clBuildProgram", "CL_SUCCESS", built.log);
@@ -145,6 +151,7 @@ Build build_launch(const Gpu& gpu, const Launch& launch) {
   if (options.find("-cl-std") == std::string::npos && gpu.version() > Version{1, 0}) {
     options += language_option(gpu, launch.needs);
   }
+  if (has_null_argument(launch) && gpu.version() >= Version{1, 2}) options += " -cl-kernel-arg-info";
   // A reproducer is not to show the file's other tests.
   const std::string source = recorder ? without_launch_comment(launch.source) : launch.source;
   if (!launch.folder.empty() && source.find("include") != std::string::npos) {

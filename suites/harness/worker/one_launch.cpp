@@ -61,6 +61,16 @@ cl::Memory memory_for(const Gpu& gpu, const LaunchArgument& argument, bool is_in
   return image_for(gpu, argument.image, is_input ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY, std::move(contents));
 }
 
+// NULL also stands for a null pointer, which takes only a pointer's size. Trying both will not do: NVIDIA's driver
+// takes the wrong size, and overruns its heap.
+bool is_local(const Gpu& gpu, const cl::Kernel& kernel, unsigned index) {
+  cl_kernel_arg_address_qualifier space = CL_KERNEL_ARG_ADDRESS_LOCAL;
+  if (gpu.version() >= Version{1, 2}) {
+    clGetKernelArgInfo(kernel(), index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, nullptr);
+  }
+  return space == CL_KERNEL_ARG_ADDRESS_LOCAL;
+}
+
 // The objects live as long as the launch.
 struct HeldArguments {
   std::map<unsigned, cl::Memory> memory;
@@ -74,9 +84,7 @@ cl_int set_test_argument(const Gpu& gpu, const cl::Kernel& kernel, const LaunchT
   };
   if (argument.passing == Passing::value) return set(argument.size(), contents_of(argument).data());
   if (argument.passing == Passing::local) {
-    // The same line gives a null pointer to a global argument, which takes only a pointer's size.
-    const cl_int code = set(argument.size(), nullptr);
-    return code == CL_INVALID_ARG_SIZE ? set(sizeof(cl_mem), nullptr) : code;
+    return set(is_local(gpu, kernel, argument.index) ? argument.size() : sizeof(cl_mem), nullptr);
   }
   if (argument.passing == Passing::sampler) {
     with_images(gpu);
