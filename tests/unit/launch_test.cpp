@@ -81,6 +81,12 @@ TEST_CASE("a bad launch is refused with its line and the cause") {
   }
 }
 
+TEST_CASE("a pattern that would take all of the memory is refused") {
+  const auto with = [](const std::string& pattern) { return "/*!\n[config]\ndevice_regex: " + pattern + "\n!*/"; };
+  CHECK(parse_launch(with("^gfx[0-9]+"), "a.cl").needs.device_pattern == "^gfx[0-9]+");
+  CHECK_THROWS_AS(parse_launch(with("a" + std::string(40, '+')), "a.cl"), InputError);
+}
+
 TEST_CASE("tests of one name get ids of their own") {
   const Launch launch = launch_with("name: a (b)\n[test]\nname: a b\n[test]\nname: a-b-2\n[test]\nname: whole\n[test]");
   std::string ids;

@@ -56,10 +56,13 @@ std::vector<size_t> sizes_in(std::string_view value) {
 }
 
 std::string pattern_in(std::string_view value) {
-  // Counted repeats multiply, and a short pattern could take all of the memory.
+  // Repeats of repeats multiply, and a short pattern could take all of the memory.
   constexpr size_t most_bytes = 256;
-  if (value.size() > most_bytes || value.find('{') != std::string_view::npos) {
-    throw InputError(fmt::format("a pattern has at most {} bytes, and no braces", most_bytes));
+  constexpr std::ptrdiff_t most_repeats = 6;
+  const auto repeats = std::ranges::count_if(value, [](char c) { return c == '+' || c == '*'; });
+  if (value.size() > most_bytes || repeats > most_repeats || value.find('{') != std::string_view::npos) {
+    throw InputError(
+        fmt::format("a pattern has at most {} bytes and {} of + and *, and no braces", most_bytes, most_repeats));
   }
   std::string pattern(value);
   if (!matches_pattern(pattern, "").has_value()) refuse_word("a POSIX regular expression", value);
