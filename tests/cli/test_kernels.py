@@ -95,7 +95,7 @@ def test_data_and_sources_come_from_beside_the_launch(tmp_path):
     (folder / "a.cl").write_text('#include "double.h"\n#ifndef GIVEN\n#error\n#endif\n')
     test = 'global_size: 2\narg_out: 0 buffer int[2] file "the result.npy"\narg_in: 1 buffer int[2] file in.raw'
     config = "program_source_file: a.cl\nbuild_options: -DGIVEN\nkernel_name: k"
-    (folder / "a.program_test").write_text(f"[config]\n{config}\n[test]\n{test}\n")
+    (folder / "a.Program_Test").write_text(f"[config]\n{config}\n[test]\n{test}\n")
     looks_like_a_mark = 0xBFBBEF
     (folder / "in.raw").write_bytes(struct.pack("<2i", looks_like_a_mark, -5))
     (folder / "the result.npy").write_bytes(numpy_file("<i4", struct.pack("<2i", 2 * looks_like_a_mark, -10)))
@@ -103,7 +103,7 @@ def test_data_and_sources_come_from_beside_the_launch(tmp_path):
 
     (folder / "the result.npy").write_bytes(numpy_file("<f4", bytes(8)))
     refused = clquirks("run", "--kernels", folder, "--out", tmp_path / "out", expect=2)
-    assert re.search(r"a\.program_test:7: .*astype\('<i4'\)", refused.stderr)
+    assert re.search(r"a\.Program_Test:7: .*astype\('<i4'\)", refused.stderr)
 
 
 @pytest.mark.parametrize(

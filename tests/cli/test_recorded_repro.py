@@ -167,6 +167,14 @@ def test_a_healthy_driver_can_stand_in_for_the_affected_one(tmp_path, probe):
     assert run_on(driver_of(healthy), tmp_path).returncode == 0
 
 
+def test_an_image_is_made_from_whole_slices_of_host_memory(tmp_path):
+    (nvidia,) = (SOURCE / "ci" / "matrices").glob("nvidia*.json")
+    clquirks("report", nvidia, "--probe", "images.creation-pitches", "--driver", POCL, "--out", tmp_path)
+    program = (tmp_path / "repro.cpp").read_text()
+    depth, pitch, floats = (int(re.search(p, program)[1]) for p in (r"depth = (\d+)", r"slice_pitch = (\d+)", r"pixels\[(\d+)"))
+    assert 4 * floats == depth * pitch
+
+
 @pytest.mark.parametrize(
     ("probe", "reason"),
     [

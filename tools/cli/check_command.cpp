@@ -43,7 +43,7 @@ void keep_untested(std::vector<UserKernel>& kernels) {
     std::string why;
     if (exists(symlink_status(starter))) why = starter.string() + " is there already";
     if (!kernel.tests.empty()) why = "it has tests";
-    if (kernel.file.extension() == program_test_extension || !is_plain_file(kernel.file)) why = "it is no kernel file";
+    if (is_program_test(kernel.file) || !is_plain_file(kernel.file)) why = "it is no kernel file";
     if (!why.empty()) fmt::print(stderr, "clquirks: {}\n", one_line(kernel.file.string() + " is left alone: " + why));
     return !why.empty();
   });

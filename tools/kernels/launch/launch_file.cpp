@@ -152,11 +152,13 @@ void read_program_test(const std::string& text, const fs::path& file, Launch& la
 
 }  // namespace
 
+bool is_program_test(const fs::path& file) { return lower_case(file.extension().string()) == ".program_test"; }
+
 Launch read_launch(const fs::path& file) { return parse_launch(read_file(file, max_launch_file_bytes), file); }
 
 Launch parse_launch(std::string_view text, const fs::path& file) {
   Launch launch{.folder = fs::absolute(file).parent_path()};
-  const auto read = file.extension() == program_test_extension ? read_program_test : read_kernel_file;
+  const auto read = is_program_test(file) ? read_program_test : read_kernel_file;
   read(plain_text(text, file), file, launch);
   return launch;
 }

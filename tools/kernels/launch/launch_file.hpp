@@ -10,7 +10,7 @@ inline constexpr size_t max_launch_data_bytes = size_t{1}
                                                 << 30;  // Of one test's arguments, and of a file's listed numbers.
 inline constexpr size_t max_launch_tests = 10000;
 
-inline constexpr std::string_view program_test_extension = ".program_test";
+bool is_program_test(const std::filesystem::path& file);
 
 // Opens a line of the header. To piglit it is a remark, so that a file with a header still runs there.
 inline constexpr std::string_view header_mark = "#:";

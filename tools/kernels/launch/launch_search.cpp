@@ -22,11 +22,11 @@ std::vector<LaunchFile> find_launch_files(const std::filesystem::path& file_or_f
       entry.disable_recursion_pending();
       continue;
     }
-    const bool is_program_test = path.extension() == program_test_extension;
-    if ((!is_program_test && lower_case(path.extension().string()) != ".cl") || is_directory(path, error)) continue;
+    if ((!is_program_test(path) && lower_case(path.extension().string()) != ".cl") || is_directory(path, error))
+      continue;
     if (!is_plain_file(path)) throw InputError(one_line(path.string()) + " is not a file that can be read");
     files.push_back({path, path.lexically_relative(file_or_folder).replace_extension().generic_string()});
-    if (is_program_test) sources.insert(read_launch(path).source_file.lexically_normal());
+    if (is_program_test(path)) sources.insert(read_launch(path).source_file.lexically_normal());
   }
   if (error) throw InputError(one_line("cannot read all of " + file_or_folder.string() + ": " + error.message()));
   std::erase_if(files, [&](const LaunchFile& file) {
