@@ -84,6 +84,8 @@ def run_on(driver, folder, *arguments):
     (vendors / driver.name).write_text(driver.read_text())
     caches = dict.fromkeys(("XDG_CACHE_HOME", "POCL_CACHE_DIR", "MESA_SHADER_CACHE_DIR"), str(vendors / "caches"))
     env = {**os.environ, **SHOW_MESA, **caches, "OCL_ICD_VENDORS": f"{vendors}/"}
+    for exported in re.findall("^export (.*)", (folder / "report.md").read_text(), flags=re.M):
+        env |= dict(setting.split("=", 1) for setting in exported.split())
     command = [folder / "repro", *arguments]
     return subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, errors="replace", timeout=200)
 

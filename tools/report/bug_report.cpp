@@ -204,12 +204,24 @@ class Report {
            (reproducer_.case_is_inferred ? ", as inferred from the text above: the matrix has no cases.\n" : "\n");
   }
 
+  // By the last words of glibc's allocator. Whether another program dies of that too depends on its heap's layout.
+  bool spoilt_the_heap() const {
+    const std::array words{"corrupted ", "double free", "free(): ", "malloc(): ", "malloc_consolidate(): "};
+    return result_.status == Status::crash &&
+           std::ranges::any_of(words, [&](const char* word) { return contains_any_case(result_.log, word); });
+  }
+
   std::string commands() const {
     const std::string device = shell_quote(trim(one_line(shorten(device_argument(column_), 200))));
     const auto& id = reproducer_.only_case;
     const std::string only = id && id != whole_case ? "--case " + shell_quote(id->text) + " " : "";
-    std::string lines =
-        "c++ -std=c++20 -g -static-libstdc++ repro.cpp -lOpenCL -o repro\n./repro " + only + device + "\n";
+    std::string lines = "c++ -std=c++20 -g -static-libstdc++ repro.cpp -lOpenCL -o repro\n";
+    if (spoilt_the_heap()) {
+      lines +=
+          "# The driver spoils the heap. These make glibc likelier to notice; so does -fsanitize=address.\n"
+          "export MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0\n";
+    }
+    lines += "./repro " + only + device + "\n";
     if (reproducer_.has_workaround) lines += "./repro --workaround " + only + device + "\n";
     return "\n" + block(lines, "sh", 2000) +
            "\nThe program's argument is an index, or any text in a platform's or a device's name; without one it takes "

@@ -54,6 +54,7 @@ class Reproduction {
     } else {
       if (!id && result_.cases.empty()) find_failing_case();
       record();
+      if (made_.only_case && made_.trial && made_.trial->is_affected && !made_.trial->failed) try_beside_other_cases();
     }
     if (made_.is_recorded || entry_.probe.suite == Suite::kernels) return made_;
     made_.program = source_program(entry_, made_.only_case.value_or(whole_case));
@@ -81,6 +82,15 @@ class Reproduction {
     } else {
       record_on_stand_in(*made_.only_case);
     }
+  }
+
+  // Cases may share one program, and a fault may need more of it than its own case makes.
+  void try_beside_other_cases() {
+    if (entry_.probe.suite == Suite::kernels || entry_.probe.cases.size() == 1) return;
+    const Result seen = seen_on_affected(std::nullopt);
+    if (!find_case(seen.cases, *made_.only_case)) return;
+    made_ = {.why_not_recorded = "the case fails only beside the probe's other cases",
+             .trial = Trial{.device = affected_->device, .is_affected = true, .failed = true}};
   }
 
   void record_on_stand_in(const CaseId& id) {
@@ -117,17 +127,22 @@ class Reproduction {
     }
   }
 
-  // Runs the chosen case, or else the usual ones, of which the gravest to fail is then chosen.
-  void try_on_affected() {
+  // Of one case, or else of the usual ones.
+  Result seen_on_affected(const std::optional<CaseId>& only) const {
     Job job = affected_->job(Task::probe, entry_.probe.id);
     job.launch.file = entry_.launch_file;
-    job.thorough = made_.only_case.has_value();
-    job.cases = made_.only_case ? std::vector{*made_.only_case} : asked_cases({}, entry_.probe);
+    job.thorough = only.has_value();
+    job.cases = only ? std::vector{*only} : asked_cases({}, entry_.probe);
     const auto in_new_process = [&](const Job& part) {
       Worker worker(affected_->driver, supervision_);
       return entry_.role == Role::teardown ? worker.run_to_exit(part) : worker.run(part);
     };
-    const Result seen = cell_of(entry_, {run_all_cases(job, in_new_process)});
+    return cell_of(entry_, {run_all_cases(job, in_new_process)});
+  }
+
+  // Runs the chosen case, or else the usual ones, of which the gravest to fail is then chosen.
+  void try_on_affected() {
+    const Result seen = seen_on_affected(made_.only_case);
     if (!made_.trial)
       made_.trial = Trial{.device = affected_->device, .is_affected = true, .failed = !seen.cases.empty()};
     if (seen.cases.empty()) return;
