@@ -22,12 +22,17 @@ class Column:
     file: Path
     version: str
     platform: str
+    processor: tuple
     results: dict
 
     def passes(self, probe, case):
         result = self.results.get(probe, {})
         left_out = [one for group in result.get("not_run", []) for one in group["cases"]]
         return result.get("status") == "pass" and case not in left_out
+
+
+def processor_of(device):
+    return device["name"], device.get("instruction_set")
 
 
 @functools.cache
@@ -39,23 +44,28 @@ def columns():
             matrix = json.loads(file.read_text())
             (device,) = matrix["devices"]
             results = {result["probe"]: result for result in matrix["results"]}
-            found.append(Column(file, device["driver_version"], device["platform"], results))
+            found.append(Column(file, device["driver_version"], device["platform"], processor_of(device), results))
     return found
 
 
 @functools.cache
 def drivers_here():
-    """The .icd files, by platform and version."""
+    """The .icd files and their processors, by platform and version."""
     found = {}
     for icd in [*POCL.parent.glob("*.icd"), *(SOURCE / "build-drivers").glob("*.icd")]:
         listed = clquirks("devices", "--json", "--driver", icd, env=SHOW_MESA, expect=None)
         for device in json.loads(listed.stdout or "[]"):
-            found[device["platform"], device["driver_version"]] = icd
+            found[device["platform"], device["driver_version"]] = icd, processor_of(device)
     return found
 
 
 def driver_of(column):
-    return drivers_here().get((column.platform, column.version))
+    return drivers_here().get((column.platform, column.version), [None])[0]
+
+
+def is_as_recorded(column):
+    """On another processor, a driver has other faults."""
+    return driver_of(column) and drivers_here()[column.platform, column.version][1] == column.processor
 
 
 def has_finding(column, probe):
@@ -96,10 +106,10 @@ def is_affected(done):
 
 @pytest.mark.parametrize("probe", sample(probes_with_findings(), 6))
 def test_it_tells_the_affected_driver_from_a_healthy_one(tmp_path, probe):
-    here = [column for column in columns() if driver_of(column)]
+    here = [column for column in columns() if is_as_recorded(column)]
     affected = next((column for column in here if has_finding(column, probe)), None)
     if not affected:
-        pytest.skip("no driver with this finding is here")
+        pytest.skip("no driver with this finding is here, on the processor that it was recorded on")
     program = report(tmp_path, affected, probe, driver_of(affected))
     subprocess.run([*BUILD, *([] if is_recorded(program) else ["-w"])], cwd=tmp_path, check=True)
 
