@@ -127,6 +127,10 @@ Verdict verdict_on(const std::string& device, Part part) {
     std::cout << "not run: " << skip.reason << std::endl;
   } catch (const Mismatch& mismatch) {
     std::cout << "not run: " << mismatch.detail() << std::endl;
+  } catch (const std::bad_alloc&) {
+    // Clover lets this out of its C functions, which ends a C program. Only a risky probe could cause it itself.
+    std::cout << "expected an answer, observed std::bad_alloc" << std::endl;
+    if (!probe().declaration.risky) return Verdict(verdict_if_cut_short);
   } catch (const std::exception& error) {
     std::cout << "not run: an error in " << error.what() << std::endl;
   }
