@@ -15,7 +15,6 @@
 #include "header.hpp"
 #include "installation.hpp"
 #include "matrix_set.hpp"
-#include "merge.hpp"
 #include "survey.hpp"
 #include "text.hpp"
 
@@ -110,9 +109,7 @@ Knowledge read_knowledge(const DataChoice& data, const std::vector<Device>& aske
   for (ProbeEntry& entry : probes_listed ? std::vector<ProbeEntry>() : read_catalogue()) {
     if (entry.role != Role::measurement) probes.push_back(std::move(entry.probe));
   }
-  std::vector<Matrix> matrices = read_matrices(paths, asked);
-  tell_devices_apart(matrices);
-  return Knowledge(std::move(matrices), std::move(probes));
+  return Knowledge(read_matrices(paths, asked), std::move(probes));
 }
 
 ExitCode query_command(const QueryOptions& options) {

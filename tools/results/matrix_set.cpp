@@ -7,6 +7,7 @@
 #include "errors.hpp"
 #include "files.hpp"
 #include "matrix_file.hpp"
+#include "merge.hpp"
 #include "parallel.hpp"
 #include "text.hpp"
 
@@ -77,6 +78,7 @@ std::vector<Matrix> read_matrices(const std::vector<fs::path>& paths, const std:
     }
     matrices[i] = shares ? parse_matrix(text, files[i].string(), shared_probes) : parse_matrix(text, files[i].string());
   });
+  tell_devices_apart(matrices);
   return matrices;
 }
 
