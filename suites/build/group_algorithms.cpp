@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "algorithm_cases.hpp"
+#include "one_group.hpp"
 
 namespace clq {
 namespace {
@@ -123,7 +124,7 @@ PROBE({.id = "build.reductions",
                                       {"halving", group_sums, GroupShape::power_of_two}})) {
   const std::string source = kernel_file("build/algorithms/reductions.cl");
   TRIGGER { expect_algorithms(gpu, cases, source); }
-  WORKAROUND { expect_algorithms(gpu, cases, source, "-cl-opt-disable"); }
+  WORKAROUND { expect_algorithms(gpu, cases, source, unoptimised); }
 }
 
 // PoCL 7 broke the scan of an array library, which moves its sums along by one between two barriers.

@@ -2,6 +2,7 @@
 #include <span>
 
 #include "algorithm_cases.hpp"
+#include "one_group.hpp"
 
 namespace clq {
 namespace {
@@ -123,7 +124,7 @@ PROBE({.id = "build.hashes",
                                     {"rounds_on_vector", hashed_words<rounds_of>}})) {
   const std::string source = kernel_file("build/algorithms/hashes.cl");
   TRIGGER { expect_algorithms(gpu, cases, source); }
-  WORKAROUND { expect_algorithms(gpu, cases, source, "-cl-opt-disable"); }
+  WORKAROUND { expect_algorithms(gpu, cases, source, unoptimised); }
 }
 
 // A comparison after an addition becomes a carry flag, which a back end has to keep alive along the chain.

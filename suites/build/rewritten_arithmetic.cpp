@@ -50,6 +50,46 @@ PROBE({.id = "build.least-short-negated",
   WORKAROUND { computes(unoptimised); }
 }
 
+// NVIDIA's optimiser loses the minus sign, and gives 9 for the greatest of 0, 1 and -9.
+PROBE({.id = "build.maximum-of-three-with-negation",
+       .summary = "The greatest of three integers is right where one of them is negated",
+       .spec = c_spec("integer-functions"),
+       .rule = "max gives the greater of its arguments.",
+       .uses = {"max"},
+       .builds_on = {"build.trivial-kernel"},
+       .workaround = "Build with -cl-opt-disable."}) {
+  const std::string source = R"(kernel void k(global int* out, global const int* in0, global const int* in1) {
+  out[0] = max((int)get_local_id(0), max(in0[0], -in1[0]));
+})";
+  const auto compares = [&](const std::string& options) {
+    expect_one_group<cl_int>(gpu, source, options, 1, {1}, gpu.buffer<cl_int>({1}), gpu.buffer<cl_int>({9}));
+  };
+  TRIGGER { compares(""); }
+  WORKAROUND { compares(unoptimised); }
+}
+
+// The results are those of min(a - b, 0), which differs from the source where the difference would overflow.
+PROBE({.id = "build.difference-in-unchosen-operand",
+       .summary = "a <= b ? a - b : 0 gives 0 for a large a and a negative b, also when it is cut to 16 bits",
+       .spec = c_spec("operators-ternary-selection"),
+       .rule = "Only the chosen operand is evaluated, so the other cannot overflow.",
+       .uses = {"short", "as_short"},
+       .builds_on = {"build.trivial-kernel"},
+       .workaround = "Build with -cl-opt-disable."}) {
+  const std::string source =
+      R"(kernel void k(global int* out, global const int* a, global const int* b, global const int* c) {
+  const size_t i = get_global_id(0);
+  const int difference = a[i] <= b[i] ? a[i] - b[i] : 0;
+  out[i] = (int)as_short((ushort)(as_short((ushort)difference) + as_short((ushort)c[i])));
+})";
+  const auto subtracts = [&](const std::string& options) {
+    expect_one_group<cl_int>(gpu, source, options, 1, {-2}, gpu.buffer<cl_int>({2147483646}),
+                             gpu.buffer<cl_int>({-720978241}), gpu.buffer<cl_int>({-2}));
+  };
+  TRIGGER { subtracts(""); }
+  WORKAROUND { subtracts(unoptimised); }
+}
+
 // NVIDIA's optimiser takes the second lane's -4 for an unsigned number of 32 bits.
 PROBE({.id = "build.widened-product-with-negative-constant",
        .summary = "A vector of negative long constants multiplies widened unsigned integers",

@@ -1,109 +1,19 @@
 // Programs given as SPIR-V.
-
-#include "programs.hpp"
+#include "spirv_module.hpp"
 
 namespace clq {
-
-using Words = std::vector<cl_uint>;
-
-constexpr cl_uint spirv_magic = 0x07230203;
-constexpr size_t spirv_header_words = 5;
-constexpr cl_uint newest_spirv_minor = 6;
-constexpr cl_uint step_spec_id = 7;
-
-enum class SpirvOp : cl_uint {
-  source = 3,
-  memory_model = 14,
-  entry_point = 15,
-  capability = 17,
-  type_void = 19,
-  type_int = 21,
-  type_pointer = 32,
-  type_function = 33,
-  constant = 43,
-  spec_constant = 50,
-  function = 54,
-  function_parameter = 55,
-  function_end = 56,
-  load = 61,
-  store = 62,
-  decorate = 71,
-  integer_add = 128,
-  label = 248,
-  return_void = 253,
-};
-
-// The minor numbers of the SPIR-V 1.x that the device lists, oldest first.
-static std::vector<cl_uint> spirv_versions(const Gpu& gpu) {
-  std::vector<cl_uint> minors;
-  const auto listed = gpu.info<std::string>(CL_DEVICE_IL_VERSION);
-  for (cl_uint minor = 0; minor <= newest_spirv_minor; ++minor) {
-    if (listed.find(text("SPIR-V_1.", minor)) != std::string::npos) minors.push_back(minor);
-  }
-  return minors;
-}
-
-static void with_spirv(const Gpu& gpu) {
-  with_opencl(2, 1)(gpu);
-  skip_unless(!spirv_versions(gpu).empty(), "the device lists no version of SPIR-V");
-}
-
-// kernel void k(global int* out) { *out += step; }, where the step is 1, and `step_op` says what kind of constant.
-static Words increment_module(const Gpu& gpu, cl_uint minor, SpirvOp step_op = SpirvOp::constant) {
-  enum Id : cl_uint { nothing = 1, word, pointer, signature, step, k, out, entry, before, after, bound };
-  enum Operand : cl_uint {
-    addresses_capability = 4,
-    kernel_capability = 6,
-    physical_32 = 1,
-    physical_64 = 2,
-    opencl_memory = 2,
-    kernel_model = 6,
-    opencl_c = 3,
-    version_1_2 = 102000,
-    spec_id = 1,
-    cross_workgroup = 5,
-    aligned = 2,
-  };
-  const Operand addressing = gpu.info<cl_uint>(CL_DEVICE_ADDRESS_BITS) == 64 ? physical_64 : physical_32;
-  Words module = {spirv_magic, 0x10000 | minor << 8, 0, bound, 0};
-  const auto emit = [&](SpirvOp op, const Words& operands) {
-    module.push_back((operands.size() + 1) << 16 | static_cast<cl_uint>(op));
-    module.insert(module.end(), operands.begin(), operands.end());
-  };
-  emit(SpirvOp::capability, {addresses_capability});
-  emit(SpirvOp::capability, {kernel_capability});
-  emit(SpirvOp::memory_model, {addressing, opencl_memory});
-  emit(SpirvOp::entry_point, {kernel_model, k, 'k'});
-  emit(SpirvOp::source, {opencl_c, version_1_2});
-  if (step_op == SpirvOp::spec_constant) emit(SpirvOp::decorate, {step, spec_id, step_spec_id});
-  emit(SpirvOp::type_void, {nothing});
-  emit(SpirvOp::type_int, {word, 32, 0});
-  emit(SpirvOp::type_pointer, {pointer, cross_workgroup, word});
-  emit(SpirvOp::type_function, {signature, nothing, pointer});
-  emit(step_op, {word, step, 1});
-  emit(SpirvOp::function, {nothing, k, 0, signature});
-  emit(SpirvOp::function_parameter, {pointer, out});
-  emit(SpirvOp::label, {entry});
-  emit(SpirvOp::load, {word, before, out, aligned, sizeof(cl_int)});
-  emit(SpirvOp::integer_add, {word, after, before, step});
-  emit(SpirvOp::store, {out, after, aligned, sizeof(cl_int)});
-  emit(SpirvOp::return_void, {});
-  emit(SpirvOp::function_end, {});
-  return module;
-}
-
-static cl::Program load_module(const Gpu& gpu, const Words& module) {
-  cl_int code = CL_SUCCESS;
-  cl::Program program(clCreateProgramWithIL(gpu.context(), module.data(), module.size() * sizeof(cl_uint), &code));
-  if (code != CL_SUCCESS) throw cl::Error(code, "clCreateProgramWithIL");
-  return program;
-}
 
 static Cases<cl_uint> spirv_minors() {
   Cases<cl_uint> cases;
   for (cl_uint minor = 0; minor <= newest_spirv_minor; ++minor)
     cases.push_back({text("version=1.", minor), minor, Use::valid});
   return cases;
+}
+
+static SpirvAdditions with_step_to_specialize() {
+  constexpr cl_uint spec_id = 1;
+  return {.decorations = instruction(SpirvOp::decorate, {spirv_id::step, spec_id, step_spec_id}),
+          .step_op = SpirvOp::spec_constant};
 }
 
 static cl_int specialize(const cl::Program& program, cl_uint id, cl_uint value) {
@@ -139,7 +49,7 @@ PROBE({.id = "build.spirv-modules",
     const auto set_step_twice = [&] {
       skip_unless(gpu.version() >= Version{2, 2} && minors.back() >= 1, "kernels have them from SPIR-V 1.1");
       if (specialized()) return;
-      const cl::Program program = load_module(gpu, increment_module(gpu, minors.back(), SpirvOp::spec_constant));
+      const cl::Program program = load_module(gpu, increment_module(gpu, minors.back(), with_step_to_specialize()));
       for (const cl_uint step : {5, 30}) {
         expect_success("clSetProgramSpecializationConstant", specialize(program, step_spec_id, step));
       }

@@ -36,7 +36,7 @@ PROBE({.id = "images.kernel-write",
        .summary = "A kernel writes every pixel of a 2D image",
        .spec = c_spec("built-in-image-write-functions"),
        .rule = "write_imagef stores a colour at the given place, unchanged if the channels are floats.",
-       .uses = {"write_imagef"},
+       .uses = {"__opencl_c_images", "write_imagef"},
        .needs = {with_images},
        .builds_on = {"images.sampled-read"}}) {
   TRIGGER { expect_kernel_writes(gpu, numbered_image(gpu, small_2d, CL_MEM_WRITE_ONLY)); }
@@ -76,7 +76,7 @@ PROBE({.id = "images.read-write-image",
        .summary = "A kernel updates a read_write image twice, with an image fence between",
        .spec = c_spec("reading-and-writing-to-the-same-image-in-a-kernel"),
        .rule = "After atomic_work_item_fence with CLK_IMAGE_MEM_FENCE, a work-item reads what it wrote.",
-       .uses = {"__read_write", "read_write", "atomic_work_item_fence"},
+       .uses = {"__opencl_c_read_write_images", "__read_write", "read_write", "atomic_work_item_fence"},
        .needs = {with_images, with_read_write_images},
        .builds_on = {"images.access-qualifiers"},
        .workaround = "Read one image and write to another."}) {

@@ -65,7 +65,7 @@ PROBE({.id = "images.writes-by-type",
        .summary = "A kernel writes every pixel of each type of image",
        .spec = c_spec("built-in-image-write-functions"),
        .rule = "Kernels can write to every image type; to 3D images if cl_khr_3d_image_writes is listed.",
-       .uses = {"write_imagef"},
+       .uses = {"cl_khr_3d_image_writes", "__opencl_c_3d_image_writes", "write_imagef"},
        .needs = {with_images},
        .builds_on = {"images.kernel-write"}},
       image_type_cases()) {

@@ -2,7 +2,7 @@
 #include <climits>
 #include <cstring>
 
-#include "query_tables.hpp"
+#include "extension_queries.hpp"
 
 namespace clq {
 namespace {
@@ -122,6 +122,33 @@ PROBE({.id = "limits.platform-queries",
       const AskQuery ask = of_platform(gpu, query);
       expect_answered(ask);
       expect_size_of_type(ask, query.type);
+    });
+  }
+}
+
+// Tools that describe a device ask for all of these once they see the extension's name.
+PROBE({.id = "limits.extension-queries",
+       .summary = "Each query of a listed extension is answered, with the size of its type",
+       .spec = api_spec("device-queries-table"),
+       .rule = "An extension adds its queries to the table, and gives each one's type.",
+       .uses = extensions_of_queries()},
+      extension_queries()) {
+  CONTROL { expect_first_answered(gpu); }
+  TRIGGER {
+    cases.each([&](const ExtensionQuery& added) {
+      if (added.asked == Asked::platform) {
+        const auto listed =
+            cl::Platform(gpu.info<cl_platform_id>(CL_DEVICE_PLATFORM)).getInfo<CL_PLATFORM_EXTENSIONS>();
+        skip_unless((" " + listed + " ").find(" " + added.extension + " ") != std::string::npos,
+                    "the platform does not list " + added.extension);
+      } else {
+        with_extension(added.extension)(gpu);
+      }
+      skip_unless(added.asked != Asked::gpu_device || (gpu.info<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU),
+                  "the query is defined only for GPUs");
+      const AskQuery ask = added.asked == Asked::platform ? of_platform(gpu, added.query) : of_device(gpu, added.query);
+      expect_answered(ask);
+      expect_size_of_type(ask, added.query.type);
     });
   }
 }

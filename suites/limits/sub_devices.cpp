@@ -1,4 +1,5 @@
 // Partitioning a device into sub-devices.
+#include "extensions.hpp"
 #include "launches.hpp"
 
 namespace clq {
@@ -85,6 +86,22 @@ PROBE({.id = "limits.partition-by-counts",
     }
     std::ranges::sort(units);
     expect_answer("the sub-devices' compute units", spaced(units), spaced<cl_uint>({1, rest}));
+  }
+}
+
+// A program pins its kernels to the cores of one socket this way.
+PROBE({.id = "limits.partition-by-names",
+       .summary = "Partitioning by names gives one sub-device with the compute units named",
+       .spec = extension_spec("intel/cl_intel_device_partition_by_names.txt"),
+       .rule = "Compute units are numbered from zero, and a list of them makes one sub-device.",
+       .uses = {"cl_intel_device_partition_by_names", "clCreateSubDevices"},
+       .needs = {with_extension("cl_intel_device_partition_by_names"), with_partitions(CL_DEVICE_PARTITION_EQUALLY)}}) {
+  CONTROL { expect_root_device(gpu); }
+  TRIGGER {
+    constexpr cl_device_partition_property by_names = 0x4052, end_of_names = -1;
+    const auto parts = partition(gpu.device, {by_names, units_of(gpu.device) - 1, end_of_names, 0});
+    expect_answer("the number of sub-devices", parts.size(), 1);
+    expect_answer("the sub-device's compute units", units_of(parts[0]), 1);
   }
 }
 
@@ -193,6 +210,44 @@ PROBE({.id = "limits.kernels-on-sub-devices",
       half.queue = half.make_queue();
       expect_each_item_runs(half, tally_kernel(half), 64, 1);
     }
+  }
+}
+
+// Each device of a context may have a copy of a buffer, and an event is all that says which is the newest.
+PROBE({.id = "limits.buffer-shared-by-devices",
+       .summary = "Two devices of one context take turns on a buffer, ordered by events, with and without migration",
+       .spec = api_spec("shared-opencl-objects"),
+       .rule = "A command sees the work of those that it waits for, on whichever device of the context they ran.",
+       .uses = {"clCreateSubDevices", "clEnqueueMigrateMemObjects", "clEnqueueNDRangeKernel"},
+       .needs = {with_partitions(CL_DEVICE_PARTITION_EQUALLY)},
+       .builds_on = {"limits.kernels-on-sub-devices"}},
+      Cases<bool>{{"migration=implicit", false}, {"migration=explicit", true}}) {
+  TRIGGER {
+    const auto& parts = *new auto(partition(gpu.device, halves(gpu)));  // Never released, as above.
+    const cl::Context context(parts);
+    const cl::Program program(context, "kernel void k(global uint* x, uint n) { *x = *x * 3 + n; }");
+    expect_success("clBuildProgram", clBuildProgram(program(), 0, nullptr, "", nullptr, nullptr));
+    std::array sides{Gpu{parts[0], context}, Gpu{parts[1], context}};
+    for (Gpu& side : sides) side.queue = side.make_queue();
+    cases.each([&](bool migrates) {
+      cl_uint expected = 1;
+      const cl::Buffer buffer = sides[0].buffer<cl_uint>({expected});
+      cl::Kernel kernel(program, "k");
+      kernel.setArg(0, buffer);
+      std::vector<cl::Event> before;
+      for (cl_uint turn = 0; turn < 8; ++turn) {
+        const cl::CommandQueue& queue = sides.at(turn % 2).queue;
+        if (migrates) queue.enqueueMigrateMemObjects({buffer}, 0, &before);
+        cl::Event done;
+        kernel.setArg(1, turn);
+        queue.enqueueNDRangeKernel(kernel, cl::NullRange, 1, cl::NullRange, &before, &done);
+        queue.flush();
+        before = {done};
+        expected = expected * 3 + turn;
+      }
+      before[0].wait();
+      expect_values("x", sides[0].read<cl_uint>(buffer), {expected});
+    });
   }
 }
 

@@ -1,5 +1,8 @@
 // Reading, writing and copying buffers, whole rows or rectangles.
+#include <random>
+
 #include "commands.hpp"
+#include "inputs.hpp"
 
 namespace clq {
 namespace {
@@ -46,6 +49,30 @@ Cases<BoxMove> box_moves() {
           {"pitches=default", {.box = {8, 4, 3}, .from = {{0, 0, 1}, 0, 0}, .to = {{0, 0, 0}, 12, 0}}},
           {"2D;end=last-byte", {.buffer_size = 256, .box = {4, 3, 1}, .from = flat, .to = flat}},
           {"3D;end=last-byte", {.buffer_size = 256, .box = {3, 2, 2}, .from = deep, .to = deep}}};
+}
+
+// Rows are tight, padded a little or padded to a power of two, and an origin may lie beyond the end of its row.
+BoxMove seeded_box_move(std::mt19937& random) {
+  const auto below = [&](size_t limit) { return random() % limit; };
+  BoxMove move{.box = {1 + below(70), 1 + below(6), 1 + below(4)}};
+  for (Placement* place : {&move.from, &move.to}) {
+    const std::array row_pitches{move.box[0], move.box[0] + 1 + below(9), size_t{128}};
+    place->row_pitch = row_pitches.at(below(row_pitches.size()));
+    place->slice_pitch = place->row_pitch * (move.box[1] + below(3));
+    place->origin = {below(40), below(4), below(3)};
+    if (place->slice_pitch == place->row_pitch * move.box[1] && below(2) == 0) place->slice_pitch = 0;
+    if (place->row_pitch == move.box[0] && below(2) == 0) place->row_pitch = 0;
+  }
+  move.buffer_size = 8192;
+  return move;
+}
+
+std::string shown_move(const BoxMove& move) {
+  const auto triple = [](const Triple& values) { return text("{", values[0], ", ", values[1], ", ", values[2], "}"); };
+  const auto place = [&](const Placement& at) {
+    return text(triple(at.origin), " with pitches ", at.row_pitch, " and ", at.slice_pitch);
+  };
+  return text("a region of ", triple(move.box), " from ", place(move.from), " to ", place(move.to));
 }
 
 enum class Rows { at_once, one_by_one };
@@ -215,6 +242,27 @@ PROBE({.id = "queues.rectangles",
   }
   WORKAROUND {
     cases.each([&](Transfer call, const BoxMove& move) { check_box(gpu, call, move, Rows::one_by_one); });
+  }
+}
+
+// A driver picks among several ways to copy by the pitches, and one of them may be wrong.
+PROBE({.id = "queues.rectangles-of-any-shape",
+       .summary = "Rectangle reads, writes and copies are right for 200 seeded regions, origins and pitches",
+       .spec = api_spec("clEnqueueReadBufferRect"),
+       .rule = "A byte lies at z times the slice pitch, plus y times the row pitch, plus x. A pitch of 0 is tight.",
+       .uses = {"clEnqueueReadBufferRect", "clEnqueueWriteBufferRect", "clEnqueueCopyBufferRect"},
+       .needs = {with_opencl(1, 1)},
+       .builds_on = {"queues.rectangles"}},
+      transfer_calls()) {
+  cannot_be_recorded("it takes hundreds of calls");
+  TRIGGER {
+    cases.each([&](Transfer call) {
+      std::mt19937 random;
+      for (int turn = 0; turn < 200; ++turn) {
+        const BoxMove move = seeded_box_move(random);
+        for_input(shown_move(move), [&] { check_box(gpu, call, move, Rows::at_once); });
+      }
+    });
   }
 }
 

@@ -3,17 +3,10 @@
 #include <unistd.h>
 
 #include "commands.hpp"
+#include "extensions.hpp"
 
 namespace clq {
 namespace {
-
-template <class Function>
-Function* extension_function(const Gpu& gpu, const std::string& name) {
-  cannot_be_recorded("it calls the functions of an extension");
-  void* address = clGetExtensionFunctionAddressForPlatform(gpu.info<cl_platform_id>(CL_DEVICE_PLATFORM), name.c_str());
-  expect_accepted(address, "an address for " + name, "a null pointer");
-  return reinterpret_cast<Function*>(address);
-}
 
 #define USM_FUNCTION(name) extension_function<decltype(name)>(gpu, #name)
 
@@ -108,6 +101,16 @@ void fills_inside_block(const Gpu& gpu, const UsmKind& kind) {
   }
 }
 
+// Migration is a hint, which leaves the contents as they are.
+void migrates_block(const Gpu& gpu, const UsmKind& kind) {
+  const UsmBlock block(gpu, kind, 1);
+  skip_unless(kind.type == CL_MEM_TYPE_SHARED_INTEL, "only shared memory migrates");
+  expect_success("clEnqueueMigrateMemINTEL",
+                 USM_FUNCTION(clEnqueueMigrateMemINTEL)(gpu.queue(), block.data, usm_bytes, CL_MIGRATE_MEM_OBJECT_HOST,
+                                                        0, nullptr, nullptr));
+  expect_values("the block", block.read(), varied_bytes(usm_bytes, 1));
+}
+
 void describes_block(const Gpu& gpu, const UsmKind& kind) {
   constexpr size_t inside = 100;
   const UsmBlock block(gpu, kind, 1);
@@ -181,7 +184,7 @@ constexpr UsmUse follows_any = follows_stored_pointer<Allowed::by_kind>;
 PROBE(
     {.id = "queues.unified-shared-memory",
      .summary = "Each kind of unified shared memory can be copied, filled, asked about, passed and pointed to",
-     .spec = "https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html",
+     .spec = extension_spec("intel/cl_intel_unified_shared_memory.html"),
      .rule = "Calls take pointers to anywhere in an allocation, and a kernel may follow those that are listed for it.",
      .uses = {"cl_intel_unified_shared_memory", "clSetKernelExecInfo"},
      .reports = {"https://github.com/pocl/pocl/pull/2188"},
@@ -191,6 +194,7 @@ PROBE(
      .workaround = "Allow indirect access to the whole kind of memory, instead of listing pointers."},
     combined(usm_kinds(), Cases<UsmUse>{{"copy", copies_inside_blocks},
                                         {"fill", fills_inside_block},
+                                        {"migrate", migrates_block},
                                         {"queries", describes_block},
                                         {"argument", passes_inner_pointer},
                                         {"pointer-list", follows_listed},

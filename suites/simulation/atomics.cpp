@@ -228,8 +228,9 @@ PROBE({.id = "simulation.atomics-by-extension-names",
        .summary = "The atom_ functions work on a device that lists their extensions",
        .spec = c_spec("table-atomic-function-extensions"),
        .rule = "The four int32 atomics extensions provide the 32-bit atomic functions under the prefix atom_.",
-       .uses = {"atom_add", "atom_sub", "atom_inc", "atom_dec", "atom_min", "atom_max", "atom_and", "atom_or",
-                "atom_xor", "atom_xchg", "atom_cmpxchg"},
+       .uses = {"cl_khr_global_int32_base_atomics", "cl_khr_global_int32_extended_atomics", "atom_add", "atom_sub",
+                "atom_inc", "atom_dec", "atom_min", "atom_max", "atom_and", "atom_or", "atom_xor", "atom_xchg",
+                "atom_cmpxchg"},
        .needs = {with_opencl(1, 1), with_extension("cl_khr_global_int32_extended_atomics")},
        .builds_on = {"simulation.global-atomic-operations"},
        .workaround = "Call the atomic_ functions of OpenCL 1.1."},
@@ -242,14 +243,29 @@ PROBE({.id = "simulation.atomics-by-extension-names",
   WORKAROUND { expect_atomics_held(cases, contend<cl_uint>(gpu, "global", "-DPREFIX=atomic")); }
 }
 
+// Local memory has two extensions of its own, and overloads of its own in the driver's library.
+PROBE({.id = "simulation.local-atomics-by-extension-names",
+       .summary = "The atom_ functions work in local memory on a device that lists their extensions",
+       .spec = c_spec("table-atomic-function-extensions"),
+       .rule = "The two local int32 atomics extensions provide the 32-bit atomic functions under the prefix atom_.",
+       .uses = {"cl_khr_local_int32_base_atomics", "cl_khr_local_int32_extended_atomics", "atom_add", "atom_cmpxchg"},
+       .needs = {with_opencl(1, 1), with_extension("cl_khr_local_int32_extended_atomics")},
+       .builds_on = {"simulation.local-atomic-operations"}},
+      atomic_operations()) {
+  TRIGGER {
+    const std::vector<std::string> extensions{"cl_khr_local_int32_base_atomics", "cl_khr_local_int32_extended_atomics"};
+    expect_atomics_held(cases, contend<cl_uint>(gpu, "local", "-DPREFIX=atom", extensions));
+  }
+}
+
 // OpenMM sums forces in 64-bit fixed point, and turns that off for Maxwell GPUs under CUDA 6, where it went wrong.
 PROBE(
     {.id = "simulation.atomics-64-bit",
      .summary = "Every 64-bit atomic function gives the right result, in global and in local memory",
      .spec = c_spec("atomic-legacy-int64"),
      .rule = "The two int64 atomics extensions provide the atom_ functions for long and ulong in both address spaces.",
-     .uses = {"atom_add", "atom_sub", "atom_inc", "atom_dec", "atom_min", "atom_max", "atom_and", "atom_or", "atom_xor",
-              "atom_xchg", "atom_cmpxchg"},
+     .uses = {"cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics", "atom_add", "atom_sub", "atom_inc",
+              "atom_dec", "atom_min", "atom_max", "atom_and", "atom_or", "atom_xor", "atom_xchg", "atom_cmpxchg"},
      .reports = {"https://github.com/openmm/openmm/blob/master/platforms/opencl/src/OpenCLContext.cpp"},
      .needs = {with_opencl(1, 1), with_extension("cl_khr_int64_base_atomics")},
      .builds_on = {"simulation.global-atomics"},

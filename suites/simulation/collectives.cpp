@@ -3,23 +3,10 @@
 #include <map>
 #include <numeric>
 
-#include "lane_types.hpp"
 #include "probe.hpp"
+#include "teams.hpp"
 
 namespace clq {
-
-static void with_sub_groups(const Gpu& gpu) {
-  with_modern_c(gpu);
-  skip_unless(gpu.has_extension("cl_khr_subgroups") ||
-                  (gpu.version() >= Version{3, 0} && gpu.info<cl_uint>(CL_DEVICE_MAX_NUM_SUB_GROUPS) > 0),
-              "the device does not claim sub-groups");
-}
-
-static void with_work_group_functions(const Gpu& gpu) {
-  with_modern_c(gpu);
-  skip_unless(gpu.version() < Version{3, 0} || gpu.info<cl_bool>(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT),
-              "the device does not claim work-group functions");
-}
 
 // The values of x in a team, by member.
 using Team = std::vector<cl_int>;
@@ -28,8 +15,6 @@ struct Collective {
   std::string code;
   cl_int (*expected)(const Team& x, int member);
 };
-
-enum class TeamSpan { sub_group, work_group };
 
 // What a work-item was given, where the device says that it stands, and what each call gave it.
 struct TeamMember {

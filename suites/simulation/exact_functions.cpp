@@ -1,6 +1,7 @@
 // The math built-ins that have only one right answer.
 #include <cfloat>
 
+#include "exact_math.hpp"
 #include "probe.hpp"
 #include "sweep.hpp"
 
@@ -38,8 +39,6 @@ static void expect_small_quotients(const Gpu& gpu, const CaseTable<SweepCase>& c
   for (int run = 0; run < 2; ++run) sweep(gpu, cases, {quotient_of_zero_sample});
 }
 
-static Exact exact_remainder(const Lane& a) { return std::remainder(a.x, a.y); }
-
 // Shader languages define these as x - y * trunc(x / y), which is noise once the quotient has too many digits. On a
 // processor with AVX-512, PoCL does not return for some operands.
 PROBE({.id = "simulation.remainders",
@@ -54,22 +53,6 @@ PROBE({.id = "simulation.remainders",
                    {"remainder", "remainder(x, y)", exact_remainder}})) {
   CONTROL { expect_small_quotients(gpu, cases); }
   TRIGGER { sweep(gpu, cases, {.sampler = real_sample, .harmless_sampler = quotient_of_zero_sample}); }
-}
-
-static Exact exact_fmin(const Lane& a) { return a.x == 0 && a.y == 0 ? either_zero : std::fmin(a.x, a.y); }
-
-static Exact exact_fmax(const Lane& a) { return a.x == 0 && a.y == 0 ? either_zero : std::fmax(a.x, a.y); }
-
-static Exact exact_minmag(const Lane& a) {
-  if (std::abs(a.x) < std::abs(a.y)) return a.x;
-  if (std::abs(a.y) < std::abs(a.x)) return a.y;
-  return exact_fmin(a);
-}
-
-static Exact exact_maxmag(const Lane& a) {
-  if (std::abs(a.x) > std::abs(a.y)) return a.x;
-  if (std::abs(a.y) > std::abs(a.x)) return a.y;
-  return exact_fmax(a);
 }
 
 // The minimum instruction of x86 returns its second operand if either is NaN, which is wrong half of the time.
@@ -104,8 +87,6 @@ static Exact exact_nextafter(const Lane& a) {
   if (std::abs(a.x) <= a.type.least_normal()) return any_result;  // simulation.neighbours-of-zero has these.
   return a.type.bytes == 8 ? std::nextafter(double(a.x), double(a.y)) : std::nextafter(float(a.x), float(a.y));
 }
-
-static Exact exact_copysign(const Lane& a) { return std::isnan(a.y) ? any_result : std::copysign(a.x, a.y); }
 
 // These work on the bits of a number, where a comparison would miss -0 and NaN.
 PROBE({.id = "simulation.signs-and-neighbours",
@@ -174,8 +155,6 @@ static Exact exact_fract(const Lane& a) {
   const Exact fraction = a.type.bytes == 8 ? double(a.x) - std::floor(double(a.x)) : a.x - std::floor(a.x);
   return fraction == 0 ? either_zero : std::min(fraction, 1 - std::ldexp(1.0L, -a.type.precision));
 }
-
-static Exact exact_modf(const Lane& a) { return std::copysign(std::isinf(a.x) ? 0 : a.x - std::trunc(a.x), a.x); }
 
 static Exact exact_frexp(const Lane& a) { return std::isnormal(a.x) ? std::ldexp(a.x, -1 - std::ilogb(a.x)) : a.x; }
 

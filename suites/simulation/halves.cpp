@@ -1,4 +1,4 @@
-// Halves as a storage format and as a type.
+// Halves as a storage format, and whether a device has them as a type.
 #include "probe.hpp"
 #include "rounding_modes.hpp"
 #include "sweep.hpp"
@@ -107,50 +107,6 @@ PROBE({.id = "simulation.half-pointers",
        .workaround = "Use vload_half and vstore_half, and compute in float."}) {
   TRIGGER { expect_halves_doubled(gpu, "#pragma OPENCL EXTENSION cl_khr_fp16 : enable", "h[i] += h[i];"); }
   WORKAROUND { expect_halves_doubled(gpu, "", "vstore_half(2 * vload_half(i, h), i, h);"); }
-}
-
-static Exact normal_half(const Draw& draw) {
-  const Exact value = real_sample(draw);
-  return is_denormal_half(value) ? std::copysign(0, value) : value;
-}
-
-static void computed_as_float(const SweepDevice&, SweepTrial& trial) {
-  Formula& formula = trial.formula;
-  if (formula.code.ends_with("(x)")) formula.code = "convert_half#(" + formula.name + "(convert_float#(x)))";
-}
-
-// The extension brings a half form of every math function, and drivers list it before their library has them.
-PROBE(
-    {.id = "simulation.half-arithmetic",
-     .summary = "Operators and math functions on halves are within their bounds, on a device that lists cl_khr_fp16",
-     .spec = c_spec("table-ulp-half-math"),
-     .rule =
-         "Sums and products are correctly rounded, and these functions are within 2 ulp, or 3 in the embedded profile.",
-     .uses = {"half", "cl_khr_fp16", "floor", "sqrt", "exp", "log", "tanh"},
-     .needs = {with_extension("cl_khr_fp16")},
-     .builds_on = {"simulation.half-pointers"},
-     .workaround = "Convert to float, call the function there, and convert back."},
-    sweep_cases({&half_type}, {.always = {1, 2}},
-                {{"add", "(x) + y", [](auto& a) { return a.x + a.y; }},
-                 {"multiply", "(x) * y", [](auto& a) { return a.x * a.y; }},
-                 {"floor", "floor(x)", [](auto& a) { return std::floor(a.x); }},
-                 {"sqrt", "sqrt(x)", [](auto& a) { return std::sqrt(a.x); }, 1.5},
-                 {"exp", "exp(x)", [](auto& a) { return std::exp(a.x); }, 2},
-                 {"log", "log(x)", [](auto& a) { return std::log(a.x); }, 2},
-                 {"tanh", "tanh(x)", [](auto& a) { return std::tanh(a.x); }, 2}})) {
-  const auto claims = gpu.info<cl_device_fp_config>(CL_DEVICE_HALF_FP_CONFIG);
-  skip_unless(has_ieee_754(claims), "the device's halves lack rounding to nearest or infinities");
-  const auto as_claimed = [&](const SweepDevice& device, SweepTrial& trial) {
-    trial.result.may_flush = !(claims & CL_FP_DENORM);
-    if (device.embedded && trial.formula.ulps == 2) trial.formula.ulps = 3;
-  };
-  SweepSetup setup{
-      .sampler = normal_half, .adjustments = {as_claimed}, .options = "-DHALF_ARITHMETIC", .needs_ieee_754 = false};
-  TRIGGER { sweep(gpu, cases, setup); }
-  WORKAROUND {
-    setup.adjustments.emplace_back(computed_as_float);
-    sweep(gpu, cases, setup);
-  }
 }
 
 // NVIDIA's drivers from 520 on compute with halves and do not say so. FluidX3D knows, and defines the macro itself.

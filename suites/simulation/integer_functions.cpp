@@ -1,4 +1,5 @@
 // The built-ins and operators that compute with integers.
+#include "extensions.hpp"
 #include "probe.hpp"
 #include "sweep.hpp"
 
@@ -101,7 +102,7 @@ PROBE(
      .spec = c_spec("integer-functions"),
      .rule =
          "mul_hi is the high half of a product twice as wide as the type, and mad_hi adds its third argument to that.",
-     .uses = {"mul_hi", "mad_hi"},
+     .uses = {"__opencl_c_int64", "mul_hi", "mad_hi"},
      .reports = {"https://github.com/filecoin-project/rust-fil-proofs/issues/1525"},
      .builds_on = {"simulation.vector-types"},
      .workaround = "Multiply the half-words, and add up the four partial products."},
@@ -199,7 +200,9 @@ PROBE({.id = "simulation.integer-dot-product",
        .summary = "The packed dot products work on a device that lists cl_khr_integer_dot_product",
        .spec = c_spec("cl_khr_integer_dot_product"),
        .rule = "The extension requires the functions for four bytes packed in a word, signed, unsigned and mixed.",
-       .uses = names_of(packed_dot_products()),
+       .uses = {"cl_khr_integer_dot_product", "__opencl_c_integer_dot_product_input_4x8bit_packed",
+                "dot_4x8packed_uu_uint", "dot_4x8packed_ss_int", "dot_4x8packed_us_int", "dot_4x8packed_su_int",
+                "dot_acc_sat_4x8packed_ss_int"},
        .needs = {with_extension("cl_khr_integer_dot_product")},
        .builds_on = {"simulation.vector-types"},
        .workaround = "Widen the bytes to int, multiply them and add the products."},
@@ -213,6 +216,43 @@ PROBE({.id = "simulation.integer-dot-product",
                                     {"dot_acc_sat_4x8packed_ss_int", widened_dot("char", "char", "add_sat(sum, z)")}});
     sweep(gpu, cases, {integer_sample, {widened}, modern_c_option(gpu)});
   }
+}
+
+template <class X, class Y>
+Formula dot_of_vectors(const std::string& x_type, const std::string& y_type) {
+  return {text("dot;", x_type, ";", y_type), text("dot(as_", x_type, "(x), as_", y_type, "(y))"), dot_of_bytes<X, Y>};
+}
+
+template <class X, class Y>
+Formula saturating_dot_of_vectors(const std::string& x_type, const std::string& y_type) {
+  return {text("dot_acc_sat;", x_type, ";", y_type), text("dot_acc_sat(as_", x_type, "(x), as_", y_type, "(y), z)"),
+          [](auto& a) { return saturated(a, dot_of_bytes<X, Y>(a) + a.z); }};
+}
+
+static SweepCases dot_of_vector_cases() {
+  SweepCases cases = sweep_cases(
+      {&int_type}, scalar_alone,
+      {dot_of_vectors<cl_char, cl_char>("char4", "char4"), dot_of_vectors<cl_uchar, cl_char>("uchar4", "char4"),
+       dot_of_vectors<cl_char, cl_uchar>("char4", "uchar4"),
+       saturating_dot_of_vectors<cl_char, cl_char>("char4", "char4"),
+       saturating_dot_of_vectors<cl_uchar, cl_char>("uchar4", "char4"),
+       saturating_dot_of_vectors<cl_char, cl_uchar>("char4", "uchar4")});
+  add_cases(cases, sweep_cases({&uint_type}, scalar_alone,
+                               {dot_of_vectors<cl_uchar, cl_uchar>("uchar4", "uchar4"),
+                                saturating_dot_of_vectors<cl_uchar, cl_uchar>("uchar4", "uchar4")}));
+  return cases;
+}
+
+// Hardware has the instruction for one or two pairs of signs, and the others are made from it with a correction.
+PROBE({.id = "simulation.integer-dot-product-of-vectors",
+       .summary = "dot and dot_acc_sat of four bytes work for each pair of signs, on a device that claims them",
+       .spec = c_spec("cl_khr_integer_dot_product"),
+       .rule = "The products and their sum are exact, and only the final addition of dot_acc_sat saturates.",
+       .uses = {"__opencl_c_integer_dot_product_input_4x8bit", "dot_acc_sat"},
+       .needs = {with_opencl(3, 0), with_feature("__opencl_c_integer_dot_product_input_4x8bit")},
+       .builds_on = {"simulation.vector-types"}},
+      dot_of_vector_cases()) {
+  TRIGGER { sweep(gpu, cases, {.sampler = integer_sample, .options = modern_c_option(gpu)}); }
 }
 
 }  // namespace clq

@@ -14,6 +14,7 @@
 #include <string>
 #include <vector>
 
+#include "language.hpp"
 #include "needs.hpp"
 
 namespace clq {
@@ -128,18 +129,6 @@ inline std::vector<int> vector_widths(const Gpu& gpu) {
 
 inline bool has_vector_unit(const Gpu& gpu) {
   return gpu.version() >= Version{1, 2} && gpu.info<cl_uint>(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) >= 4;
-}
-
-// The option that selects OpenCL C 2.0 or later, without which a compiler gives OpenCL C 1.x.
-inline std::string modern_c_option(const Gpu& gpu) {
-  if (gpu.version() >= Version{3, 0}) return "-cl-std=CL3.0";
-  const bool has_2_0 = gpu.version() >= Version{2, 0} &&
-                       parse_version(gpu.info<std::string>(CL_DEVICE_OPENCL_C_VERSION)) >= Version{2, 0};
-  return has_2_0 ? "-cl-std=CL2.0" : "";
-}
-
-inline void with_modern_c(const Gpu& gpu) {
-  skip_unless(!modern_c_option(gpu).empty(), "the device does not claim OpenCL C 2.0 or later");
 }
 
 }  // namespace clq

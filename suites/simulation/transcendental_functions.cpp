@@ -1,4 +1,5 @@
 // Exponentials, powers and their kin, whose results may be some units in the last place (ulp) from the exact ones.
+#include "exact_math.hpp"
 #include "probe.hpp"
 #include "sweep.hpp"
 
@@ -56,13 +57,6 @@ PROBE({.id = "simulation.logarithms",
   TRIGGER { sweep(gpu, cases, {real_sample, {with_embedded_bound}}); }
 }
 
-static Exact exact_pow(const Lane& a) { return std::pow(a.x, a.y); }
-
-static Exact exact_powr(const Lane& a) {
-  const bool indeterminate = ((a.x == 0 || std::isinf(a.x)) && a.y == 0) || (a.x == 1 && std::isinf(a.y));
-  return a.x < 0 || indeterminate || std::isunordered(a.x, a.y) ? NAN : std::pow(std::abs(a.x), a.y);
-}
-
 // PoCL took an infinite exponent for an odd integer, so that pow(-INFINITY, INFINITY) was negative.
 PROBE({.id = "simulation.powers",
        .summary = "pow and powr are within 16 ulp, and give the prescribed results for special values",
@@ -74,12 +68,6 @@ PROBE({.id = "simulation.powers",
       sweep_cases(real_types, long_function_widths,
                   {{"pow", "pow(x, y)", exact_pow, 16}, {"powr", "powr(x, y)", exact_powr, 16}})) {
   TRIGGER { sweep(gpu, cases, {real_sample}); }
-}
-
-static Exact exact_rootn(const Lane& a) {
-  const bool odd = std::fmod(a.y, 2) != 0;
-  if (a.y == 0 || (a.x < 0 && !odd)) return NAN;
-  return std::copysign(std::pow(std::abs(a.x), 1 / a.y), odd ? a.x : 1);
 }
 
 // Some builds of PoCL multiply pown out, which rounds at every step: a base near 1 ends thousands of ulp off.
@@ -97,8 +85,6 @@ PROBE({.id = "simulation.integer-powers",
   TRIGGER { sweep(gpu, cases, {whole_y_sample}); }
   WORKAROUND { sweep(gpu, cases, {whole_y_sample, {with_code({{"pown", "pow(x, y)"}})}}); }
 }
-
-static Exact exact_rsqrt(const Lane& a) { return a.x == 0 ? any_result : 1 / std::sqrt(a.x); }
 
 // hypot exists to avoid the overflow of squaring, and a double's square root has no tolerance at all.
 PROBE({.id = "simulation.roots",

@@ -1,4 +1,5 @@
 // The trigonometric built-ins and their inverses, whose bounds are in units in the last place (ulp).
+#include "exact_math.hpp"
 #include "probe.hpp"
 #include "sweep.hpp"
 
@@ -66,14 +67,6 @@ PROBE({.id = "simulation.sine-with-cosine",
     sweep(gpu, cases, {real_sample, {apart}});
   }
 }
-
-static Exact exact_sinpi(const Lane& a) {
-  const Exact turn = std::remainder(a.x, 2);
-  const Exact folded = std::abs(turn) > 0.5 ? std::copysign(1, turn) - turn : turn;
-  return folded == 0 ? std::copysign(0, a.x) : std::sin(exact_pi * folded);
-}
-
-static Exact exact_cospi(const Lane& a) { return std::sin(exact_pi * (0.5 - std::abs(std::remainder(a.x, 2)))); }
 
 // These exist so that whole and half turns come out exact, which multiplying by pi first would spoil. PoCL gives the
 // zeros there the wrong sign, and so their reciprocals the wrong infinity.

@@ -5,6 +5,7 @@
 #include <link.h>
 
 #include <array>
+#include <cstring>
 
 #include "gpu.hpp"
 
@@ -61,6 +62,15 @@ constexpr std::array recorded_queries{
     QUERY(CL_DEVICE_QUEUE_PROPERTIES, cl_ulong),
 };
 
+// As a list of extensions is written.
+std::string feature_names(const Gpu& gpu) {
+  std::string names;
+  for (const cl_name_version& feature : gpu.info<std::vector<cl_name_version>>(CL_DEVICE_OPENCL_C_FEATURES)) {
+    names += (names.empty() ? "" : " ") + std::string(feature.name, strnlen(feature.name, sizeof feature.name));
+  }
+  return names;
+}
+
 std::string pci_address(const Gpu& gpu) {
   if (!gpu.has_extension("cl_khr_pci_bus_info")) return "";
   const auto bus = gpu.info<cl_device_pci_bus_info_khr>(CL_DEVICE_PCI_BUS_INFO_KHR);
@@ -94,6 +104,9 @@ ListedDevice describe(const cl::Device& listed) {
   for (const Query& query : recorded_queries) {
     code_of([&] { device.info[query.name] = query.ask(gpu, query.code); });
   }
+  code_of([&] {
+    if (gpu.version() >= Version{3, 0}) device.info["CL_DEVICE_OPENCL_C_FEATURES"] = feature_names(gpu);
+  });
   code_of([&] { described.address = pci_address(gpu); });
   return described;
 }

@@ -142,4 +142,14 @@ FAULT("image-unmap-waits-for-its-events") {
   });
 }
 
+// A write of whole rows takes a faster path, which forgets the origin.
+FAULT("whole-rows-written-at-the-top") {
+  wrap<&Api::clEnqueueWriteImage>([](auto& next, auto queue, cl_mem image, auto blocking, const size_t* origin,
+                                     const size_t* region, auto... rest) {
+    const std::array<size_t, 3> top{};
+    const bool is_whole = region[0] == ask<size_t>(real().clGetImageInfo, image, CL_IMAGE_WIDTH);
+    return next(queue, image, blocking, is_whole ? top.data() : origin, region, rest...);
+  });
+}
+
 }  // namespace faulty

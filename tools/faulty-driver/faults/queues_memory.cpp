@@ -1,5 +1,6 @@
 // Faults in transfers, maps, sub-buffers and shared virtual memory.
 #include <dlfcn.h>
+#include <array>
 
 #include <algorithm>
 #include <cstdint>
@@ -164,5 +165,34 @@ FAULT("svm-copy-drops-offsets") {
 }
 
 FAULT("svm-unclaimed") { claim<cl_device_svm_capabilities>(CL_DEVICE_SVM_CAPABILITIES, 0); }
+
+FAULT("migration-drops-contents") {
+  before<&Api::clEnqueueMigrateMemObjects>(
+      [](cl_command_queue queue, cl_uint, const cl_mem* objects, auto, cl_uint waits, const cl_event* wait_list, auto) {
+        const cl_uchar zero = 0;
+        const auto size = ask<size_t>(real().clGetMemObjectInfo, objects[0], CL_MEM_SIZE);
+        real().clEnqueueFillBuffer(queue, objects[0], &zero, 1, 0, size, waits, wait_list, nullptr);
+      });
+}
+
+// Every map for writing is taken as one that invalidates its region.
+FAULT("write-map-loses-old-contents") {
+  wrap<&Api::clEnqueueMapBuffer>([](auto& next, auto queue, auto buffer, cl_bool blocking, cl_map_flags flags,
+                                    auto offset, size_t size, auto... rest) {
+    void* mapped = next(queue, buffer, blocking, flags, offset, size, rest...);
+    if (mapped && blocking && flags == CL_MAP_WRITE) std::memset(mapped, 0, size);
+    return mapped;
+  });
+}
+
+FAULT("rectangle-origin-wraps-in-its-row") {
+  wrap<&Api::clEnqueueReadBufferRect>([](auto& next, auto queue, auto buffer, auto blocking, const size_t* origin,
+                                         auto host_origin, auto region, size_t row_pitch, auto... rest) {
+    const std::array wrapped{row_pitch > 0 ? origin[0] % row_pitch : origin[0], origin[1], origin[2]};
+    return next(queue, buffer, blocking, wrapped.data(), host_origin, region, row_pitch, rest...);
+  });
+}
+
+FAULT("released-buffers-are-kept") { refuse<&Api::clReleaseMemObject>(CL_SUCCESS); }
 
 }  // namespace faulty

@@ -1,0 +1,230 @@
+// Reductions, scans and votes over sub-groups and work-groups, for every operator and type.
+#include "probe.hpp"
+#include "team_sweep.hpp"
+
+namespace clq {
+namespace {
+
+struct TeamOperator {
+  std::string name;
+  TeamOperands operands;
+  Exact (*identity)(const LaneType&);
+  Exact (*apply)(Exact, Exact);
+  LaneTypes types = team_types;
+};
+
+Exact zero_of(const LaneType&) { return 0; }
+
+Exact one_of(const LaneType&) { return 1; }
+
+template <class Operation>
+Exact on_bits(Exact a, Exact b) {
+  return Operation()(twos_complement(a), twos_complement(b));
+}
+
+template <class Operation>
+Exact on_truths(Exact a, Exact b) {
+  return Operation()(a != 0, b != 0);
+}
+
+std::vector<TeamOperator> basic_operators() {
+  return {{"add", TeamOperands::summands, zero_of, [](Exact a, Exact b) { return a + b; }},
+          {"min", TeamOperands::any, [](const LaneType& type) { return type.is_real() ? INFINITY : type.highest; },
+           [](Exact a, Exact b) { return std::min(a, b); }},
+          {"max", TeamOperands::any, [](const LaneType& type) { return type.is_real() ? -INFINITY : type.lowest; },
+           [](Exact a, Exact b) { return std::max(a, b); }}};
+}
+
+std::vector<TeamOperator> all_operators() {
+  std::vector<TeamOperator> all = basic_operators();
+  const auto all_ones = [](const LaneType&) { return -1.0L; };
+  all.insert(all.end(),
+             {{"mul", TeamOperands::factors, one_of, [](Exact a, Exact b) { return a * b; }},
+              {"and", TeamOperands::dense_bits, all_ones, on_bits<std::bit_and<>>, integer_types},
+              {"or", TeamOperands::sparse_bits, zero_of, on_bits<std::bit_or<>>, integer_types},
+              {"xor", TeamOperands::any, zero_of, on_bits<std::bit_xor<>>, integer_types},
+              {"logical_and", TeamOperands::mostly_true, one_of, on_truths<std::logical_and<>>, {&int_type}},
+              {"logical_or", TeamOperands::mostly_false, zero_of, on_truths<std::logical_or<>>, {&int_type}},
+              {"logical_xor", TeamOperands::mostly_false, zero_of, on_truths<std::not_equal_to<>>, {&int_type}}});
+  return all;
+}
+
+constexpr int team_cluster = 4;
+
+// Which members' values go into a member's result.
+struct TeamReach {
+  std::string name;
+  bool (*includes)(int member, int other);
+  std::string last_arguments;
+};
+
+const std::vector<TeamReach> reduce_and_scans{{"reduce", [](int, int) { return true; }},
+                                              {"scan_inclusive", [](int member, int other) { return other <= member; }},
+                                              {"scan_exclusive", [](int member, int other) { return other < member; }}};
+
+TeamCall combining_call(const std::string& prefix, const TeamReach& reach, const TeamOperator& op) {
+  const std::string name = prefix + reach.name + "_" + op.name;
+  const auto model = [reach, op](const TeamView& view) {
+    Exact result = op.identity(view.type);
+    for (const auto& [other, x] : view.x) {
+      if (reach.includes(view.member, other)) result = op.apply(result, x);
+    }
+    return nearest_in(view.type, result);
+  };
+  const std::string as_truth = op.name.starts_with("logical") ? " != 0" : "";
+  return {name, name + "(x" + reach.last_arguments + ")" + as_truth, model, op.operands};
+}
+
+std::optional<Exact> last_member(const TeamView& view) { return view.x_of(view.members - 1); }
+
+void with_extended_types(const Gpu& gpu) {
+  if (gpu.version() < Version{3, 1}) with_extension("cl_khr_subgroup_extended_types")(gpu);
+}
+
+Cases<TeamCall> uniform_calls(const std::string& prefix, const LaneTypes& types) {
+  Cases<TeamCall> cases;
+  for (const TeamReach& reach : reduce_and_scans) {
+    for (const TeamOperator& op : basic_operators()) add_team_cases(cases, combining_call(prefix, reach, op), types);
+  }
+  add_team_cases(cases, {prefix + "broadcast", prefix + "broadcast(x, MEMBERS - 1)", last_member}, types);
+  return cases;
+}
+
+Cases<TeamCall> uniform_sub_group_calls() {
+  Cases<TeamCall> cases = uniform_calls("sub_group_", team_types);
+  for (auto& one : cases) {
+    if (!one.param.type->is_real() && one.param.type->bytes < 4) one.param.need = with_extended_types;
+  }
+  add_team_cases(cases,
+                 {.name = "sub_group_broadcast;lanes=3",
+                  .code = "sub_group_broadcast((@3)((@)1, (@)2, x), MEMBERS - 1).z",
+                  .model = last_member,
+                  .need = with_extended_types},
+                 team_types);
+  return cases;
+}
+
+Cases<TeamCall> work_group_calls() {
+  const LaneTypes types{&int_type, &uint_type, &long_type, &ulong_type, &float_type, &double_type, &half_type};
+  Cases<TeamCall> cases = uniform_calls("work_group_", types);
+  add_team_cases(cases, {"work_group_broadcast;axes=2", "work_group_broadcast(x, MEMBERS - 1, 0)", last_member}, types);
+  add_team_cases(cases, {"work_group_broadcast;axes=3", "work_group_broadcast(x, MEMBERS - 1, 0, 0)", last_member},
+                 types);
+  return cases;
+}
+
+Cases<TeamCall> calls_in_a_branch(const std::string& prefix, const std::vector<TeamReach>& reaches) {
+  Cases<TeamCall> cases;
+  for (const TeamReach& reach : reaches) {
+    for (const TeamOperator& op : all_operators()) {
+      TeamCall call = combining_call(prefix, reach, op);
+      call.callers = Callers::those_in_a_branch;
+      add_team_cases(cases, call, op.types);
+    }
+  }
+  return cases;
+}
+
+// A cluster may not be larger than the sub-group, which only the kernel knows.
+Cases<TeamCall> cluster_calls() {
+  const auto same_cluster = [](int member, int other) { return member / team_cluster == other / team_cluster; };
+  Cases<TeamCall> cases =
+      calls_in_a_branch("sub_group_clustered_", {{"reduce", same_cluster, text(", ", team_cluster)}});
+  for (auto& one : cases) {
+    one.param.code = text("MOST_MEMBERS < ", team_cluster, " ? 0 : ", one.param.code);
+    one.param.model = [model = one.param.model](const TeamView& view) {
+      return view.most_members < team_cluster ? std::nullopt : model(view);
+    };
+  }
+  return cases;
+}
+
+Cases<TeamCall> votes_in_a_branch() {
+  const auto is_true = [](const auto& member) { return member.second != 0; };
+  const auto first = [](const TeamView& view) { return view.member == view.x.begin()->first; };
+  const auto all = [=](const TeamView& view) { return std::ranges::all_of(view.x, is_true); };
+  const auto any = [=](const TeamView& view) { return std::ranges::any_of(view.x, is_true); };
+  const auto all_equal = [](const TeamView& view) {
+    return std::ranges::all_of(view.x, [&](const auto& member) { return member.second == view.x.begin()->second; });
+  };
+  Cases<TeamCall> cases;
+  const auto add = [&](const std::string& name, const std::string& argument, const TeamModel& model,
+                       TeamOperands operands, const LaneTypes& types) {
+    add_team_cases(cases, {name, name + "(" + argument + ") != 0", model, operands, Callers::those_in_a_branch}, types);
+  };
+  add("sub_group_elect", "", first, TeamOperands::any, {&int_type});
+  add("sub_group_non_uniform_all", "x", all, TeamOperands::mostly_true, {&int_type});
+  add("sub_group_non_uniform_any", "x", any, TeamOperands::mostly_false, {&int_type});
+  add("sub_group_non_uniform_all_equal", "x", all_equal, TeamOperands::mostly_false, team_types);
+  return cases;
+}
+
+}  // namespace
+
+// Each type has code of its own, and an exclusive scan starts from an identity that differs with the type.
+PROBE({.id = "simulation.sub-group-arithmetic-by-type",
+       .summary = "Sub-group reductions, scans and broadcasts are right for every type",
+       .spec = c_spec("table-collective-functions"),
+       .rule = "They take the scalar types of 32 and 64 bits and half. Extended types add the narrow ones, and vectors "
+               "for a broadcast.",
+       .uses = {"__opencl_c_subgroups", "cl_khr_subgroups", "cl_khr_subgroup_extended_types", "sub_group_reduce_add",
+                "sub_group_scan_exclusive_min", "sub_group_scan_exclusive_max", "sub_group_broadcast"},
+       .needs = {with_sub_groups},
+       .builds_on = {"simulation.sub-group-ids"}},
+      uniform_sub_group_calls()) {
+  TRIGGER { sweep_teams(gpu, TeamSpan::sub_group, cases.chosen()); }
+}
+
+// These go through local memory on most devices, with a slot that has to be as wide as the type.
+PROBE({.id = "simulation.work-group-arithmetic-by-type",
+       .summary = "Work-group reductions, scans and broadcasts are right for every type",
+       .spec = c_spec("work-group-functions"),
+       .rule = "They take the scalar types of 32 and 64 bits and half, and a broadcast takes up to three ids.",
+       .uses = {"__opencl_c_work_group_collective_functions", "work_group_reduce_add", "work_group_scan_exclusive_min",
+                "work_group_scan_exclusive_max", "work_group_broadcast"},
+       .needs = {with_work_group_functions},
+       .builds_on = {"simulation.work-group-reductions"},
+       .symptom = Symptom::crash},
+      work_group_calls()) {
+  TRIGGER { sweep_teams(gpu, TeamSpan::work_group, cases.chosen()); }
+}
+
+// A processor runs both sides of a branch under a mask, and the masked lanes have to be left out of the result.
+PROBE({.id = "simulation.sub-group-arithmetic-in-branch",
+       .summary = "Non-uniform reductions and scans combine just the work-items that call them",
+       .spec = c_spec("table-non-uniform-math-functions"),
+       .rule = "Only active work-items count. The logical forms take any value other than zero as true.",
+       .uses = {"cl_khr_subgroup_non_uniform_arithmetic", "sub_group_non_uniform_reduce_add",
+                "sub_group_non_uniform_scan_inclusive_add", "sub_group_non_uniform_scan_exclusive_add"},
+       .needs = {with_sub_groups, with_extension("cl_khr_subgroup_non_uniform_arithmetic")},
+       .builds_on = {"simulation.sub-group-ids"}},
+      calls_in_a_branch("sub_group_non_uniform_", reduce_and_scans)) {
+  TRIGGER { sweep_teams(gpu, TeamSpan::sub_group, cases.chosen()); }
+}
+
+// Matrix products use these to add up a few partial sums for each of several outputs at once.
+PROBE({.id = "simulation.sub-group-clusters",
+       .summary = "Clustered reductions combine the active work-items of each cluster of four",
+       .spec = c_spec("sub-group-clustered-reduction-functions"),
+       .rule = "Clusters are runs of local ids, and only active work-items count.",
+       .uses = {"cl_khr_subgroup_clustered_reduce", "sub_group_clustered_reduce_add"},
+       .needs = {with_sub_groups, with_extension("cl_khr_subgroup_clustered_reduce")},
+       .builds_on = {"simulation.sub-group-ids"}},
+      cluster_calls()) {
+  TRIGGER { sweep_teams(gpu, TeamSpan::sub_group, cases.chosen()); }
+}
+
+// One elected work-item does an atomic update for all the others, so none or two of them spoil the count.
+PROBE({.id = "simulation.sub-group-votes-in-branch",
+       .summary = "Elections and non-uniform votes count just the work-items that call them",
+       .spec = c_spec("table-non-uniform-vote-functions"),
+       .rule = "The active work-item with the least id is elected, and a vote is among the active ones.",
+       .uses = {"cl_khr_subgroup_non_uniform_vote", "sub_group_elect", "sub_group_non_uniform_all",
+                "sub_group_non_uniform_any", "sub_group_non_uniform_all_equal"},
+       .needs = {with_sub_groups, with_extension("cl_khr_subgroup_non_uniform_vote")},
+       .builds_on = {"simulation.sub-group-ids"}},
+      votes_in_a_branch()) {
+  TRIGGER { sweep_teams(gpu, TeamSpan::sub_group, cases.chosen()); }
+}
+
+}  // namespace clq
