@@ -12,7 +12,8 @@ namespace clq {
 
 enum class ListFormat { plain, json, markdown };
 
-ExitCode devices_command(const std::vector<std::string>& drivers, bool as_json);
+ExitCode devices_command(const std::vector<std::string>& drivers, ListFormat format);
+ExitCode recorded_claims_command(const std::filesystem::path& matrices);
 ExitCode list_command(const std::vector<Suite>& suites, ListFormat format);
 ExitCode explain_command(const ProbeId& id, bool as_program);
 ExitCode baseline_command(const std::filesystem::path& matrix, const std::filesystem::path& folder);

@@ -7,6 +7,8 @@
 
 #include "case_results.hpp"
 #include "commands.hpp"
+#include "coverage.hpp"
+#include "matrix_set.hpp"
 #include "model_json.hpp"
 #include "phrases.hpp"
 #include "probe_source.hpp"
@@ -72,25 +74,54 @@ const ProbeEntry& entry_named(const std::vector<ProbeEntry>& catalogue, const Pr
   throw InputError(fmt::format("there is no probe '{}'; {}", id.text, hint));
 }
 
+std::vector<Probe> catalogued_probes() {
+  std::vector<Probe> probes;
+  for (ProbeEntry& entry : read_catalogue()) probes.push_back(std::move(entry.probe));
+  return probes;
+}
+
+void print_device(const Target& target, const std::vector<Probe>& probes) {
+  const Device& device = target.device;
+  fmt::print("{}\n  device    {}{}\n  platform  {}\n  driver    {}\n", device.id.text, one_line(device.name),
+             device.emulated ? " [emulated]" : "", one_line(device.platform + ", " + device.platform_version),
+             one_line(device.driver_version + ", from " + target.driver.name));
+  if (!device.settings.empty()) fmt::print("  settings  {}\n", settings_phrase(device));
+  const std::vector<Claim> claims = claims_of(device, probes);
+  std::vector<std::string> unprobed;
+  for (const Claim& claim : claims) {
+    if (claim.probes.empty()) unprobed.push_back(claim.name);
+  }
+  fmt::print("  claims    {} extensions and features, of which {} are probed\n", claims.size(),
+             claims.size() - unprobed.size());
+  if (!unprobed.empty()) fmt::print("  unprobed  {}\n", without_ci_commands(one_line(joined(unprobed, " "))));
+}
+
 }  // namespace
 
-ExitCode devices_command(const std::vector<std::string>& drivers, bool as_json) {
+ExitCode devices_command(const std::vector<std::string>& drivers, ListFormat format) {
   const Scratch scratch;
   const Inventory inventory = list_drivers(find_drivers(drivers), {scratch});
   print_driver_trouble(inventory);
-  Json devices = Json::array();
-  for (const auto& [device, driver, index, real_driver] : inventory.targets) {
-    devices.push_back(device);
-    if (as_json) continue;
-    fmt::print("{}\n  device    {}{}\n  platform  {}\n  driver    {}\n", device.id.text, one_line(device.name),
-               device.emulated ? " [emulated]" : "", one_line(device.platform + ", " + device.platform_version),
-               one_line(device.driver_version + ", from " + driver.name));
-    if (!device.settings.empty()) fmt::print("  settings  {}\n", settings_phrase(device));
+  if (format == ListFormat::json) fmt::print("{}\n", json_text(inventory.devices(), 2));
+  if (inventory.targets.empty()) {
+    fmt::print(stderr, "clquirks: no OpenCL device was found\n");
+    return ExitCode::no_device;
   }
-  if (as_json) fmt::print("{}\n", json_text(devices, 2));
-  if (!devices.empty()) return ExitCode::done;
-  fmt::print(stderr, "clquirks: no OpenCL device was found\n");
-  return ExitCode::no_device;
+  if (format == ListFormat::markdown) fmt::print("{}", coverage_page(inventory.devices(), catalogued_probes()));
+  if (format == ListFormat::plain) {
+    const std::vector<Probe> probes = catalogued_probes();
+    for (const Target& target : inventory.targets) print_device(target, probes);
+  }
+  return ExitCode::done;
+}
+
+ExitCode recorded_claims_command(const std::filesystem::path& matrices) {
+  std::vector<Device> devices;
+  for (const Matrix& matrix : read_matrices({matrices}, {})) {
+    devices.insert(devices.end(), matrix.devices.begin(), matrix.devices.end());
+  }
+  fmt::print("{}", coverage_page(devices, catalogued_probes()));
+  return ExitCode::done;
 }
 
 ExitCode list_command(const std::vector<Suite>& suites, ListFormat format) {

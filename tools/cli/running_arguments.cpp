@@ -56,11 +56,21 @@ void add_suites(CLI::App* command, std::vector<Suite>& suites) {
 
 void add_devices(CLI::App& app, ExitCode& result) {
   static std::vector<std::string> drivers;
-  static bool as_json = false;
+  static std::filesystem::path matrices;
+  static ListFormat format = ListFormat::plain;
   auto* command = app.add_subcommand("devices", "List the devices, each driver in a process of its own");
   add_drivers(command, drivers);
-  command->add_flag("--json", as_json, "Print an array of devices, as in matrix.json");
-  command->callback([&] { result = devices_command(drivers, as_json); });
+  auto* json = command->add_flag_callback(
+      "--json", [] { format = ListFormat::json; }, "Print an array of devices, as in matrix.json");
+  auto* claims = command->add_flag_callback(
+      "--claims", [] { format = ListFormat::markdown; }, "Print the extensions and features, each with its probes");
+  claims->excludes(json);
+  auto* recorded =
+      command->add_option("--matrix", matrices, "The devices of a matrix or a folder of them, and not this machine's");
+  recorded->type_name("PATH")->needs(claims)->excludes("--driver");
+  command->callback([&result, recorded] {
+    result = *recorded ? recorded_claims_command(matrices) : devices_command(drivers, format);
+  });
 }
 
 void add_list(CLI::App& app, ExitCode& result) {
