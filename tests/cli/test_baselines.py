@@ -93,14 +93,14 @@ def test_format_1_still_opens(tmp_path):
 
 def test_the_committed_baselines_agree_with_the_recorded_matrices_and_give_reasons():
     def key(device):
-        return device["platform"], device["driver_version"]
+        """A GPU's baseline is for its model."""
+        return device["platform"], device["driver_version"], device["name"] if "NVIDIA" in device["name"] else ""
 
     baselines = [json.loads(file.read_text()) for file in (SOURCE / "ci" / "baselines").glob("*.json")]
     for baseline in baselines:
-        # ci/record cannot run these two, so they lack the newest probes, as the README says.
-        is_from_elsewhere = "NVIDIA" in baseline["device"]["platform"] or baseline["device"]["driver_version"] == "5.0+debian"
         assert baseline["probes"].keys() <= all_probes().keys()
-        assert baseline["probes"].keys() == all_probes().keys() or is_from_elsewhere
+    whole = {key(baseline["device"])[:2] for baseline in baselines if baseline["probes"].keys() == all_probes().keys()}
+    assert whole == {key(baseline["device"])[:2] for baseline in baselines}, "each driver needs one that is whole"
     expected = {key(baseline["device"]): baseline["probes"] for baseline in baselines}
     assert len(recorded_matrices()) >= 10
     for matrix in recorded_matrices():

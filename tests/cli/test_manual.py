@@ -15,6 +15,12 @@ def test_the_catalogue_is_current():
     assert page == clquirks("list", "--markdown").stdout, "clquirks list --markdown > docs/catalogue.md"
 
 
+def test_the_coverage_is_current():
+    page = (SOURCE / "docs" / "coverage.md").read_text()
+    printed = clquirks("devices", "--claims", "--matrix", SOURCE / "ci" / "matrices").stdout
+    assert page == printed, "clquirks devices --claims --matrix ci/matrices > docs/coverage.md"
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_and_probes_exist(page):
     assert [file for file in linked_files(page) if not file.exists()] == []

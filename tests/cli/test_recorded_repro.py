@@ -131,8 +131,8 @@ def test_it_tells_the_affected_driver_from_a_healthy_one(tmp_path, probe):
 
 
 def column_named(start):
-    column = next(column for column in columns() if column.file.name.startswith(start))
-    if not driver_of(column):
+    column = next((column for column in columns() if column.file.name.startswith(start) and driver_of(column)), None)
+    if not column:
         pytest.skip(f"{start} is not here")
     return column
 
@@ -180,7 +180,7 @@ def test_a_healthy_driver_can_stand_in_for_the_affected_one(tmp_path, probe):
 
 
 def test_an_image_is_made_from_whole_slices_of_host_memory(tmp_path):
-    (nvidia,) = (SOURCE / "ci" / "matrices").glob("nvidia*.json")
+    nvidia = min((SOURCE / "ci" / "matrices").glob("nvidia*.json"))
     clquirks("report", nvidia, "--probe", "images.creation-pitches", "--driver", POCL, "--out", tmp_path)
     program = (tmp_path / "repro.cpp").read_text()
     depth, pitch, floats = (int(re.search(p, program)[1]) for p in (r"depth = (\d+)", r"slice_pitch = (\d+)", r"pixels\[(\d+)"))
