@@ -46,7 +46,7 @@ def test_so_does_the_report(probe, version, words, tmp_path):
     "family,probe,status",
     [
         ("nvidia", SATURATION, "quirk"),
-        ("rusticl", SATURATION, "quirk"),
+        ("rusticl-22", SATURATION, "quirk"),
         ("oclgrind", SATURATION, "quirk"),
         ("nvidia", "limits.global-offset-overflow", "quirk"),
         ("nvidia", "queues.callback-on-failure", "quirk"),
