@@ -2,6 +2,7 @@
 #include <malloc.h>
 
 #include "commands.hpp"
+#include "gates.hpp"
 
 namespace clq {
 namespace {
@@ -61,7 +62,10 @@ std::ptrdiff_t heap_bytes() {
   return std::ptrdiff_t(heap.uordblks + heap.hblkhd);
 }
 
-// Caches fill and pools grow for a while, so the quarter of the turns with the least growth is what counts.
+constexpr std::ptrdiff_t most_left_in_a_turn = 16 << 10;
+
+// Caches fill and pools grow for a while, so the quarter of the turns with the least growth is what counts. A driver
+// may free an object in another thread, some time after its release.
 std::ptrdiff_t growth_in_a_turn(const Gpu& gpu, const Lifetime& lifetime) {
   const cl::Program program = gpu.build(adding_source);
   const cl_uint quarter = lifetime.turns / 4;
@@ -70,7 +74,10 @@ std::ptrdiff_t growth_in_a_turn(const Gpu& gpu, const Lifetime& lifetime) {
     const std::ptrdiff_t before = heap_bytes();
     for (cl_uint turn = first; turn < first + quarter; ++turn) lifetime.live(gpu, program, turn);
     gpu.queue.finish();
-    least = std::min(least, heap_bytes() - before);
+    comes_true([&] {
+      least = std::min(least, heap_bytes() - before);
+      return least / quarter < most_left_in_a_turn;
+    });
   }
   return least / quarter;
 }
@@ -90,10 +97,10 @@ PROBE({.id = "queues.many-lifetimes",
   cannot_be_recorded("it watches the heap");
   TRIGGER {
     cases.each([&](const Lifetime& lifetime) {
-      constexpr std::ptrdiff_t most_left = 16 << 10;
       const std::ptrdiff_t growth = growth_in_a_turn(gpu, lifetime);
       not_required([&] {
-        expect_nicety(growth < most_left, "the heap to stop growing", text(growth >> 10, " KiB more for each turn"));
+        expect_nicety(growth < most_left_in_a_turn, "the heap to stop growing",
+                      text(growth >> 10, " KiB more for each turn"));
       });
     });
   }
