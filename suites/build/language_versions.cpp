@@ -140,14 +140,13 @@ PROBE({.id = "build.listed-features-compile",
        .builds_on = {"build.each-claimed-language"}},
       compiled_features()) {
   TRIGGER {
-    const auto listed = claimed_language_features(gpu);
     std::string definitions;
     for (const auto& feature : cases.chosen()) {
-      if (listed.contains(feature.param)) definitions += " -D TRY" + feature.param;
+      if (lists_feature(gpu, feature.param)) definitions += " -D TRY" + feature.param;
     }
     if (!definitions.empty()) gpu.build(kernel_file("build/optional_features.cl"), "-cl-std=CL3.0" + definitions);
     cases.each([&](const std::string& feature) {
-      skip_unless(listed.contains(feature), "the device does not list the feature");
+      skip_unless(lists_feature(gpu, feature), "the device does not list the feature");
     });
   }
 }
@@ -162,7 +161,7 @@ PROBE({.id = "build.program-scope-variable",
        .builds_on = {"build.each-claimed-language"},
        .workaround = "Keep the state in a buffer."}) {
   const bool optional = gpu.version() >= Version{3, 0};
-  skip_unless(optional ? claimed_language_features(gpu).contains("__opencl_c_program_scope_global_variables")
+  skip_unless(optional ? lists_feature(gpu, "__opencl_c_program_scope_global_variables")
                        : language_version(gpu) >= Version{2, 0},
               "the device does not claim program-scope variables");
   const auto adds_up = [&](const std::string& source, const auto&... state) {

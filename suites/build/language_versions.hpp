@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "extensions.hpp"
 #include "programs.hpp"
 
 namespace clq {
@@ -38,12 +39,8 @@ inline void skip_unless_claimed(const Gpu& gpu, Version language) {
   skip_unless(claimed_languages(gpu).contains(language), "the device lacks OpenCL C " + language.text());
 }
 
-inline std::set<std::string> claimed_language_features(const Gpu& gpu) {
-  std::set<std::string> names;
-  for (const auto& listed : gpu.info<std::vector<cl_name_version>>(CL_DEVICE_OPENCL_C_FEATURES)) {
-    names.insert(listed.name);
-  }
-  return names;
+inline bool lists_feature(const Gpu& gpu, const std::string& name) {
+  return listed_version(gpu, CL_DEVICE_OPENCL_C_FEATURES, name) > 0;
 }
 
 inline void with_language_3(const Gpu& gpu) { skip_unless_claimed(gpu, {3, 0}); }

@@ -235,9 +235,8 @@ PROBE({.id = "build.feature-macros-match-query",
       words(feature_macros)) {
   TRIGGER {
     const auto found = macros_of(gpu, feature_macros, MacroQuestion::presence, "-cl-std=CL3.0");
-    const auto listed = claimed_language_features(gpu);
     cases.each([&](const std::string& name) {
-      expect_macro(name, found.at(name), listed.contains(name) ? 1 : undefined_macro);
+      expect_macro(name, found.at(name), lists_feature(gpu, name) ? 1 : undefined_macro);
     });
   }
 }

@@ -174,7 +174,7 @@ PROBE({.id = "build.local-argument-beside-local-array",
 }
 
 static std::string language_with(const Gpu& gpu, const std::string& feature) {
-  skip_unless(claimed_language_features(gpu).contains(feature), "the device does not claim " + feature);
+  skip_unless(lists_feature(gpu, feature), "the device does not claim " + feature);
   return language_option({3, 0});
 }
 

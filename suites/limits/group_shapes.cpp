@@ -39,11 +39,9 @@ PROBE({.id = "limits.non-uniform-groups-with-barrier",
        .spec = api_spec("clEnqueueNDRangeKernel"),
        .rule = "The last group along an axis holds the remainder, and is a work-group like any other.",
        .uses = {"clEnqueueNDRangeKernel", "get_local_size", "get_local_linear_id", "barrier"},
-       .needs = {with_opencl(2, 0), with_groups_of(24)},
+       .needs = {with_opencl(2, 0), with_groups_of(24), with_non_uniform_groups},
        .builds_on = {"build.trivial-kernel"}},
       Cases<cl::NDRange>{{"9x3x2", {9, 3, 2}}, {"4x7x2", {4, 7, 2}}, {"10x4x5", {10, 4, 5}}, {"3x2x1", {3, 2, 1}}}) {
-  skip_unless(gpu.version().major == 2 || gpu.info<cl_bool>(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT),
-              "the device does not claim non-uniform work-groups");
   TRIGGER {
     const cl::NDRange group{4, 3, 2};
     const cl::Kernel kernel = shared_kernel(gpu, R"(kernel void k(global uint* counts) {
@@ -53,7 +51,7 @@ PROBE({.id = "limits.non-uniform-groups-with-barrier",
   const size_t size = get_local_size(0) * get_local_size(1) * get_local_size(2);
   counts[get_global_linear_id()] = marks[size - 1];
 })",
-                                            language_after_1_2(gpu));
+                                            modern_c_option(gpu));
     skip_unless(total_group_limit(gpu, kernel) >= 24, "the kernel has no groups of 24 items");
     cases.each([&](const cl::NDRange& global) {
       const size_t* whole = global.get();

@@ -214,7 +214,7 @@ PROBE({.id = "limits.global-variable-at-limit",
   };
   TRIGGER {
     const auto source = text("global uint kept[", word_count, "];\nkernel void k(global uint* io) ", body);
-    skip_if_exhausted([&] { expect_ends_kept(gpu.kernel(source, language_after_1_2(gpu))); });
+    skip_if_exhausted([&] { expect_ends_kept(gpu.kernel(source, modern_c_option(gpu))); });
   }
   WORKAROUND {
     expect_ends_kept(gpu.kernel("kernel void k(global uint* io, global uint* kept) " + body),

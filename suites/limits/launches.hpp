@@ -7,6 +7,7 @@
 #include <tuple>
 #include <vector>
 
+#include "language.hpp"
 #include "probe.hpp"
 
 namespace clq {
@@ -88,9 +89,9 @@ inline cl::NDRange line_along(size_t axis, size_t size) {
   return {axis == 0 ? size : 1, axis == 1 ? size : 1, axis == 2 ? size : 1};
 }
 
-// The option that selects OpenCL C 2.0 or 3.0, whichever the device has.
-inline std::string language_after_1_2(const Gpu& gpu) {
-  return gpu.version().major == 2 ? "-cl-std=CL2.0" : "-cl-std=CL3.0";
+inline void with_non_uniform_groups(const Gpu& gpu) {
+  skip_unless(gpu.version().major == 2 || gpu.info<cl_bool>(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT),
+              "the device does not claim non-uniform work-groups");
 }
 
 // Any call may run out of memory, so a conformance probe has no verdict when one does.

@@ -279,7 +279,7 @@ PROBE({.id = "limits.linear-ids",
        .builds_on = {"limits.global-offsets"},
        .workaround = "Compute them from the ids, the offsets and the sizes."}) {
   const auto expect_linear_ids = [&](const std::string& options) {
-    auto kernel = shared_kernel(gpu, kernel_file("limits/linear_ids.cl"), language_after_1_2(gpu) + options);
+    auto kernel = shared_kernel(gpu, kernel_file("limits/linear_ids.cl"), modern_c_option(gpu) + options);
     skip_unless(gpu.group_limit(kernel) >= 6 && item_limits(gpu)[2] >= 3, "the kernel has no groups of 2x1x3");
     constexpr cl_uint items_per_plane = 4 * 5;
     constexpr cl_uint items = items_per_plane * 6;
@@ -308,15 +308,13 @@ PROBE({.id = "limits.non-uniform-groups",
        .spec = api_spec("clEnqueueNDRangeKernel"),
        .rule = "In a program built for OpenCL C 2.0 or later, the items that are left over form a smaller group.",
        .uses = {"clEnqueueNDRangeKernel", "get_enqueued_local_size"},
-       .needs = {with_opencl(2, 0), with_groups_of(4)},
+       .needs = {with_opencl(2, 0), with_groups_of(4), with_non_uniform_groups},
        .workaround = "Round the global size up, and have the extra items return."}) {
-  skip_unless(gpu.version().major == 2 || gpu.info<cl_bool>(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT),
-              "the device does not claim non-uniform work-groups");
   const auto kernel = shared_kernel(
       gpu,
       "kernel void k(global int* out, int count) { if (get_global_id(0) < count)"
       "  out[get_global_id(0)] = 100 * get_group_id(0) + 10 * get_enqueued_local_size(0) + get_local_size(0); }",
-      language_after_1_2(gpu));
+      modern_c_option(gpu));
   skip_unless(gpu.group_limit(kernel) >= 4, "the kernel has no groups of 4 items");
   const auto run = [&](size_t global, cl_int count) {
     return gpu.run(kernel, std::vector<cl_int>(count), global, 4, count);
