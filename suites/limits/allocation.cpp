@@ -1,6 +1,5 @@
 // Buffers near CL_DEVICE_MAX_MEM_ALLOC_SIZE. Only a few elements of each are touched, so that little is resident.
 #include <cstdint>
-#include <set>
 
 #include "launches.hpp"
 
@@ -30,23 +29,23 @@ cl_uint element_of(const Gpu& gpu, const cl::Buffer& buffer, cl_ulong place) {
   return value;
 }
 
-// A kernel marks these elements of a new buffer, and the host must find each mark in its place.
+// A kernel marks these elements of a new buffer, and the host must find each mark in its place. Then the host does so.
 void expect_places_usable(const Gpu& gpu, cl_ulong elements, const std::vector<cl_ulong>& places) {
   const cl::Buffer large(gpu.context, CL_MEM_READ_WRITE, elements * sizeof(cl_uint));
   gpu.launch(shared_kernel(gpu, kernel_file("limits/mark_places.cl")), places.size(), 1, large, gpu.buffer(places));
   for (cl_uint i = 0; i < places.size(); ++i) {
     expect_equal(text("element ", places[i]), element_of(gpu, large, places[i]), i + 1);
+    const cl_uint mark = ~i;
+    gpu.queue.enqueueWriteBuffer(large, CL_TRUE, places[i] * sizeof mark, sizeof mark, &mark);
+  }
+  for (cl_uint i = 0; i < places.size(); ++i) {
+    expect_equal(text("element ", places[i], ", once written,"), element_of(gpu, large, places[i]), ~i);
   }
 }
 
-// An address that loses its high bits meets another at a power of two, and a gap shows at one of the even steps.
 void expect_usable_throughout(const Gpu& gpu, cl_ulong bytes) {
-  constexpr cl_ulong steps = 64;
   const cl_ulong elements = bytes / sizeof(cl_uint);
-  std::set<cl_ulong> places{elements - 1};
-  for (cl_ulong power = 1; power < elements; power *= 2) places.insert(power);
-  for (cl_ulong step = 0; step < steps; ++step) places.insert(elements / steps * step);
-  expect_places_usable(gpu, elements, {places.begin(), places.end()});
+  expect_places_usable(gpu, elements, spread_places(elements));
 }
 
 }  // namespace
@@ -125,10 +124,10 @@ PROBE({.id = "limits.large-matrix",
 
 // Offsets held in 32 bits wrap without an error. Intel's Arc GPUs gave nonsense for buffers above 4 GiB.
 PROBE({.id = "limits.offsets-above-4-gib",
-       .summary = "Kernels and reads agree on the elements that lie 2 GiB and 4 GiB into a buffer",
+       .summary = "Kernels, reads and writes agree on the elements that lie 2 GiB and 4 GiB into a buffer",
        .spec = api_spec("clEnqueueReadBuffer"),
        .rule = "Every byte of a buffer can be addressed, and offsets are size_t.",
-       .uses = {"clCreateBuffer", "clEnqueueReadBuffer"},
+       .uses = {"clCreateBuffer", "clEnqueueReadBuffer", "clEnqueueWriteBuffer"},
        .reports = {"https://github.com/intel/compute-runtime/issues/627"},
        .needs = {with_full_profile, with_allocations_of(4 * gibibyte + 4096)},
        .workaround = "Split the data into buffers of less than 2 GiB.",
@@ -155,26 +154,26 @@ PROBE({.id = "limits.fill-of-2-gib",
        .workaround = "Fill with a kernel.",
        .risky = true,
        .exclusive = true}) {
-  constexpr cl_uint mark = 0x5eed5eed;
+  constexpr cl_uint4 pattern{{0x5eed0102, 0x03045eed, 0x5e0506ed, 0x075eed08}};
   const auto expect_filled = [&](cl_ulong bytes, const std::function<void(const cl::Buffer&, cl_ulong)>& fill) {
     skip_if_exhausted([&] {
       const cl::Buffer large(gpu.context, CL_MEM_READ_WRITE, bytes);
       fill(large, bytes);
-      const cl_ulong last = bytes / sizeof mark - 1;
-      for (const cl_ulong place : {cl_ulong{0}, last / 2, last}) {
-        expect_equal(text("element ", place), element_of(gpu, large, place), mark);
+      for (const cl_ulong place : spread_places<cl_ulong>(bytes / sizeof(cl_uint))) {
+        expect_equal(text("element ", place), element_of(gpu, large, place), pattern.s[place % 4]);
       }
     });
   };
   const auto by_command = [&](const cl::Buffer& large, cl_ulong bytes) {
-    gpu.queue.enqueueFillBuffer(large, cl_uint4{{mark, mark, mark, mark}}, 0, bytes);
+    gpu.queue.enqueueFillBuffer(large, pattern, 0, bytes);
   };
   CONTROL { expect_filled(4096, by_command); }
   TRIGGER { expect_filled(2 * gibibyte, by_command); }
   WORKAROUND {
     expect_filled(2 * gibibyte, [&](const cl::Buffer& large, cl_ulong bytes) {
-      const auto fill = gpu.kernel("kernel void k(global uint16* out, uint mark) { out[get_global_id(0)] = mark; }");
-      gpu.launch(fill, bytes / sizeof(cl_uint16), cl::NullRange, large, mark);
+      const auto fill =
+          gpu.kernel("kernel void k(global uint16* out, uint4 p) { out[get_global_id(0)] = (uint16)(p, p, p, p); }");
+      gpu.launch(fill, bytes / sizeof(cl_uint16), cl::NullRange, large, pattern);
     });
   }
 }

@@ -44,25 +44,26 @@ PROBE({.id = "limits.non-uniform-groups-with-barrier",
       Cases<cl::NDRange>{{"9x3x2", {9, 3, 2}}, {"4x7x2", {4, 7, 2}}, {"10x4x5", {10, 4, 5}}, {"3x2x1", {3, 2, 1}}}) {
   TRIGGER {
     const cl::NDRange group{4, 3, 2};
-    const cl::Kernel kernel = shared_kernel(gpu, R"(kernel void k(global uint* counts) {
+    const cl::Kernel kernel = shared_kernel(gpu, R"(kernel void k(global uint* lasts) {
   local uint marks[24];
-  marks[get_local_linear_id()] = get_local_linear_id() + 1;
+  marks[get_local_linear_id()] = get_global_linear_id() + 1;
   barrier(CLK_LOCAL_MEM_FENCE);
   const size_t size = get_local_size(0) * get_local_size(1) * get_local_size(2);
-  counts[get_global_linear_id()] = marks[size - 1];
+  lasts[get_global_linear_id()] = marks[size - 1];
 })",
                                             modern_c_option(gpu));
     skip_unless(total_group_limit(gpu, kernel) >= 24, "the kernel has no groups of 24 items");
     cases.each([&](const cl::NDRange& global) {
       const size_t* whole = global.get();
-      const auto side = [&](size_t axis, size_t id) {
-        return std::min(group.get()[axis], whole[axis] - id / group.get()[axis] * group.get()[axis]);
+      const auto last_along = [&](size_t axis, size_t id) {
+        return std::min((id / group.get()[axis] + 1) * group.get()[axis], whole[axis]) - 1;
       };
-      std::vector<cl_uint> expected(whole[0] * whole[1] * whole[2]);
+      std::vector<cl_uint> expected(items_of(global));
       for (size_t i = 0; i < expected.size(); ++i) {
-        expected[i] = side(0, i % whole[0]) * side(1, i / whole[0] % whole[1]) * side(2, i / whole[0] / whole[1]);
+        const size_t row = last_along(2, i / whole[0] / whole[1]) * whole[1] + last_along(1, i / whole[0] % whole[1]);
+        expected[i] = row * whole[0] + last_along(0, i % whole[0]) + 1;
       }
-      expect_values("the size of the group of item",
+      expect_values("the mark of the last in the group of item",
                     gpu.run(kernel, std::vector<cl_uint>(expected.size()), global, group), expected);
     });
   }

@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <numeric>
 
+#include "inputs.hpp"
 #include "launches.hpp"
 
 namespace clq {
@@ -109,7 +110,7 @@ PROBE({.id = "limits.item-size-above-limit",
 // A driver that rounds instead runs too few items, or runs some past the end of the buffers.
 PROBE({.id = "limits.group-does-not-divide-range",
        .use = Use::invalid,
-       .summary = "A local size that does not divide the global size is refused",
+       .summary = "A local size that does not divide the global size, along any axis, is refused",
        .spec = api_spec("clEnqueueNDRangeKernel"),
        .rule = "Groups must be uniform unless the program was built for OpenCL C 2.0 or later, and then a remainder "
                "is CL_INVALID_WORK_GROUP_SIZE.",
@@ -117,7 +118,14 @@ PROBE({.id = "limits.group-does-not-divide-range",
        .needs = {with_groups_of(2)}}) {
   const auto kernel = rangeless_kernel(gpu);
   CONTROL { expect_raw_launch_runs(gpu, kernel); }
-  TRIGGER { expect_range_refused(gpu, kernel, {.global = {3}, .local = {2}}, {CL_INVALID_WORK_GROUP_SIZE}); }
+  TRIGGER {
+    for (cl_uint axis = 0; axis < 3 && item_limits(gpu)[axis] > 1; ++axis) {
+      RawRange range{.dimensions = axis + 1, .global = {1, 1, 1}, .local = {1, 1, 1}};
+      range.global[axis] = 3;
+      range.local[axis] = 2;
+      for_input(text("axis ", axis), [&] { expect_range_refused(gpu, kernel, range, {CL_INVALID_WORK_GROUP_SIZE}); });
+    }
+  }
 }
 
 // A local size that was computed and came to zero is the program's bug. Some drivers divide by it, and others hide it

@@ -1,5 +1,5 @@
 // How much a kernel can be handed: constant buffers, arguments by value, and program-scope variables.
-#include <numeric>
+#include <random>
 
 #include "launches.hpp"
 
@@ -9,17 +9,17 @@ namespace {
 constexpr cl_ulong most_table_bytes = 256 << 20;
 constexpr size_t most_struct_bytes = 1 << 20;
 
-// Reads the first and last elements of a table that holds nothing else.
+// Reads places all over a table that holds nothing else.
 void expect_table_read(const Gpu& gpu, const std::string& space, size_t bytes) {
   const auto kernel = shared_kernel(
-      gpu, "kernel void k(global uint* io, " + space + " uint* table) { io[0] = table[io[0]]; io[1] = table[io[1]]; }");
+      gpu, "kernel void k(global uint* io, " + space + " uint* table) { io += get_global_id(0); *io = table[*io]; }");
   const cl::Buffer table(gpu.context, CL_MEM_READ_ONLY, bytes);
-  const cl_uint last = bytes / sizeof(cl_uint) - 1;
-  for (const cl_uint place : {0U, last}) {
+  const auto places = spread_places<cl_uint>(bytes / sizeof(cl_uint));
+  for (const cl_uint place : places) {
     const cl_uint value = ~place;
     gpu.queue.enqueueWriteBuffer(table, CL_TRUE, place * sizeof value, sizeof value, &value);
   }
-  expect_values("the table's ends", gpu.run<cl_uint>(kernel, {0, last}, 1, 1, table), {~0U, ~last});
+  expect_values("the words read", gpu.run(kernel, places, places.size(), 1, table), complements_of(places));
 }
 
 // A kernel whose `count` further parameters have this type, and which copies `prefix` of each to its first.
@@ -33,37 +33,40 @@ std::string copying_source(size_t count, const std::string& type, const std::str
   return "kernel void k(global uint* out" + parameters + ") {\n" + body + "}\n";
 }
 
-std::vector<cl_uint> distinct_words(size_t count) {
+std::vector<cl_uint> seeded_words(size_t count) {
   std::vector<cl_uint> values(count);
-  std::iota(values.begin(), values.end(), 1000);
+  std::ranges::generate(values, std::mt19937(count));
   return values;
 }
 
 void expect_pointers_arrive(const Gpu& gpu, cl::Kernel kernel, size_t count) {
   std::vector<cl::Buffer> tables;
-  for (const cl_uint word : distinct_words(count)) {
+  for (const cl_uint word : seeded_words(count)) {
     tables.push_back(gpu.buffer<cl_uint>({word}));
     kernel.setArg(tables.size(), tables.back());
   }
-  expect_values("the arguments", gpu.run(kernel, std::vector<cl_uint>(count), 1, 1), distinct_words(count));
+  expect_values("the arguments", gpu.run(kernel, std::vector<cl_uint>(count), 1, 1), seeded_words(count));
 }
 
 // The bytes of arguments that are left beside one pointer.
 size_t parameter_room(const Gpu& gpu) { return gpu.info<size_t>(CL_DEVICE_MAX_PARAMETER_SIZE) - sizeof(cl_ulong); }
 
+// The indices are constants, since a variable one can make a GPU copy the struct for each work-item.
 std::string block_source(size_t word_count, const std::string& passed) {
+  std::string body;
+  for (const size_t place : spread_places(word_count)) body += text("  *out++ = BLOCK.word[", place, "];\n");
   return text("typedef struct { uint word[", word_count, "]; } Block;\nkernel void k(global uint* out, ", passed,
-              ") {\n", "  out[0] = BLOCK.word[0];\n  out[1] = BLOCK.word[", word_count / 2,
-              "];\n  out[2] = BLOCK.word[", word_count - 1, "];\n}\n");
+              ") {\n", body, "}\n");
 }
 
 void expect_block_read(const Gpu& gpu, const cl::Kernel& kernel, const std::vector<cl_uint>& block) {
-  expect_values("the block's words", gpu.run<cl_uint>(kernel, {0, 0, 0}, 1, 1),
-                {block[0], block[block.size() / 2], block.back()});
+  std::vector<cl_uint> expected;
+  for (const size_t place : spread_places(block.size())) expected.push_back(block[place]);
+  expect_values("the words read", gpu.run(kernel, std::vector<cl_uint>(expected.size()), 1, 1), expected);
 }
 
 void expect_block_arrives(const Gpu& gpu, cl::Kernel kernel, size_t count) {
-  const auto block = distinct_words(count);
+  const auto block = seeded_words(count);
   kernel.setArg(1, count * sizeof(cl_uint), block.data());
   expect_block_read(gpu, kernel, block);
 }
@@ -74,7 +77,7 @@ void expect_block_by_value(const Gpu& gpu, size_t count) {
 
 void expect_block_in_buffer(const Gpu& gpu, size_t count) {
   auto kernel = gpu.kernel(block_source(count, "global const Block* block"), "-DBLOCK=block[0]");
-  const auto block = distinct_words(count);
+  const auto block = seeded_words(count);
   const cl::Buffer copy = gpu.buffer(block);
   kernel.setArg(1, copy);
   expect_block_read(gpu, kernel, block);
@@ -150,7 +153,7 @@ PROBE({.id = "limits.many-arguments",
   const size_t count = argument_limit(gpu) - 1;
   TRIGGER {
     auto kernel = gpu.kernel(copying_source(count, "uint", ""));
-    const auto values = distinct_words(count);
+    const auto values = seeded_words(count);
     for (size_t i = 0; i < count; ++i) kernel.setArg(i + 1, values[i]);
     expect_values("the arguments", gpu.run(kernel, std::vector<cl_uint>(count), 1, 1), values);
   }
@@ -205,20 +208,19 @@ PROBE({.id = "limits.global-variable-at-limit",
        .workaround = "Keep the data in a buffer, and pass it to each kernel."}) {
   const cl_uint word_count =
       std::min<size_t>(gpu.info<size_t>(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE), most_table_bytes) / sizeof(cl_uint);
-  const std::string body = "{ uint old = kept[io[0]]; kept[io[0]] = io[1]; io[1] = old; }";
-  const auto expect_ends_kept = [&](const cl::Kernel& exchange, const auto&... kept) {
-    for (const cl_uint place : {0U, word_count - 1}) gpu.run<cl_uint>(exchange, {place, ~place}, 1, 1, kept...);
-    for (const cl_uint place : {0U, word_count - 1}) {
-      expect_values("io", gpu.run<cl_uint>(exchange, {place, 0}, 1, 1, kept...), {place, ~place});
-    }
+  const std::string body = "{ io += get_global_id(0); uint old = kept[*io]; kept[*io] = ~*io; *io = old; }";
+  const auto expect_words_kept = [&](const cl::Kernel& exchange, const auto&... kept) {
+    const auto places = spread_places(word_count);
+    gpu.run(exchange, places, places.size(), 1, kept...);
+    expect_values("the words kept", gpu.run(exchange, places, places.size(), 1, kept...), complements_of(places));
   };
   TRIGGER {
     const auto source = text("global uint kept[", word_count, "];\nkernel void k(global uint* io) ", body);
-    skip_if_exhausted([&] { expect_ends_kept(gpu.kernel(source, modern_c_option(gpu))); });
+    skip_if_exhausted([&] { expect_words_kept(gpu.kernel(source, modern_c_option(gpu))); });
   }
   WORKAROUND {
-    expect_ends_kept(gpu.kernel("kernel void k(global uint* io, global uint* kept) " + body),
-                     gpu.buffer(std::vector<cl_uint>(word_count)));
+    expect_words_kept(gpu.kernel("kernel void k(global uint* io, global uint* kept) " + body),
+                      gpu.buffer(std::vector<cl_uint>(word_count)));
   }
 }
 

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
+#include <set>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -24,12 +26,38 @@ inline cl::Kernel shared_kernel(const Gpu& gpu, const std::string& source, const
 // Each work-item adds one to an element of its own.
 inline cl::Kernel tally_kernel(const Gpu& gpu) { return shared_kernel(gpu, kernel_file("limits/tally.cl")); }
 
+inline size_t items_of(const cl::NDRange& range) {
+  return std::accumulate(range.get(), range.get() + range.dimensions(), size_t{1}, std::multiplies());
+}
+
+// A range that the driver rounds up shows in the spare elements, and a group that it cuts down shows in its size.
 inline void expect_each_item_runs(const Gpu& gpu, const cl::Kernel& tally, const cl::NDRange& global,
                                   const cl::NDRange& local) {
-  size_t items = 1;
-  for (size_t axis = 0; axis < global.dimensions(); ++axis) items *= global.get()[axis];
-  const auto runs = gpu.run(tally, std::vector<cl_int>(items), global, local);
-  expect_values("the runs of item", runs, std::vector<cl_int>(items, 1));
+  constexpr size_t spare = 64;
+  std::vector<cl_int> expected(items_of(global), 1);
+  expected.resize(expected.size() + spare);
+  const cl::Buffer group_items = gpu.buffer<cl_uint>({0});
+  expect_values("the runs of item", gpu.run(tally, std::vector<cl_int>(expected.size()), global, local, group_items),
+                expected);
+  if (local.dimensions() == 0) return;
+  expect_values("the items of a group", gpu.read<cl_uint>(group_items), {cl_uint(items_of(local))});
+}
+
+// Where to touch memory that is too large to check whole. An address that loses its high bits meets another at a power
+// of two, and a gap shows at one of the even steps.
+template <class Index>
+std::vector<Index> spread_places(Index elements) {
+  constexpr Index steps = 64;
+  std::set<Index> places{elements - 1};
+  for (Index power = 1; power < elements; power *= 2) places.insert(power);
+  for (Index step = 0; step < steps; ++step) places.insert(cl_ulong{elements} * step / steps);
+  return {places.begin(), places.end()};
+}
+
+// What a kernel is to find at each of these places.
+inline std::vector<cl_uint> complements_of(std::vector<cl_uint> places) {
+  for (cl_uint& place : places) place = ~place;
+  return places;
 }
 
 // A range that the bindings could not express. An empty list is passed as a null pointer.

@@ -22,15 +22,15 @@ cl::Kernel array_kernel(const Gpu& gpu, size_t bytes, const std::string& options
   return shared_kernel(gpu, kernel_file("limits/scratch_array.cl"), array_of(bytes) + options);
 }
 
-// Uses the scratch memory's first element, and the one that ends `reach` bytes into it.
+// Uses elements all over the first `reach` bytes of the scratch memory.
 template <class... Scratch>
-void expect_swap(const Gpu& gpu, const cl::Kernel& kernel, size_t reach, const Scratch&... scratch) {
-  const cl_uint last = reach / sizeof(cl_uint) - 1;
-  expect_values("io", gpu.run<cl_uint>(kernel, {11, 22, 0, last}, 1, 1, scratch...), {22, 11, 0, last});
+void expect_marks(const Gpu& gpu, const cl::Kernel& kernel, size_t reach, const Scratch&... scratch) {
+  const auto places = spread_places<cl_uint>(reach / sizeof(cl_uint));
+  expect_values("the marks", gpu.run(kernel, places, 1, 1, scratch..., cl_uint(places.size())), complements_of(places));
 }
 
-void expect_swap_in_global_memory(const Gpu& gpu, size_t bytes) {
-  expect_swap(gpu, argument_kernel(gpu, "global"), bytes, cl::Buffer(gpu.context, CL_MEM_READ_WRITE, bytes));
+void expect_marks_in_global_memory(const Gpu& gpu, size_t bytes) {
+  expect_marks(gpu, argument_kernel(gpu, "global"), bytes, cl::Buffer(gpu.context, CL_MEM_READ_WRITE, bytes));
 }
 
 }  // namespace
@@ -45,7 +45,7 @@ PROBE({.id = "limits.local-argument-at-limit",
        .workaround =
            "Take off what CL_KERNEL_LOCAL_MEM_SIZE gives before the argument is set, rounded up to 128 bytes."}) {
   const auto kernel = argument_kernel(gpu);
-  const auto use = [&](size_t bytes) { expect_swap(gpu, kernel, bytes, cl::Local(bytes)); };
+  const auto use = [&](size_t bytes) { expect_marks(gpu, kernel, bytes, cl::Local(bytes)); };
   CONTROL { use(small_scratch_bytes); }
   TRIGGER { use(local_limit(gpu)); }
   WORKAROUND { use(local_limit(gpu) - (local_use(gpu, kernel) + 127) / 128 * 128); }
@@ -60,7 +60,7 @@ PROBE({.id = "limits.local-array-at-limit",
        .rule = "A driver may use some local memory itself, so the whole of it is not promised to a kernel.",
        .uses = {"local", "__local"},
        .workaround = "Use at most 32 KiB, and leave 1 KiB of a smaller limit free."}) {
-  const auto use = [&](size_t bytes) { expect_swap(gpu, array_kernel(gpu, bytes), bytes); };
+  const auto use = [&](size_t bytes) { expect_marks(gpu, array_kernel(gpu, bytes), bytes); };
   CONTROL { use(small_scratch_bytes); }
   TRIGGER { use(local_limit(gpu)); }
   WORKAROUND { use(std::min<size_t>(32768, local_limit(gpu) - 1024)); }
@@ -79,13 +79,13 @@ PROBE({.id = "limits.local-argument-above-limit",
        .workaround = "Compare the size with the limit on the host, and use a global buffer when it is above.",
        .risky = true}) {
   const size_t bytes = 4 * local_limit(gpu);
-  CONTROL { expect_swap(gpu, argument_kernel(gpu), small_scratch_bytes, cl::Local(small_scratch_bytes)); }
+  CONTROL { expect_marks(gpu, argument_kernel(gpu), small_scratch_bytes, cl::Local(small_scratch_bytes)); }
   TRIGGER {
     const auto kernel = argument_kernel(gpu);
-    const cl_int code = code_of([&] { gpu.run<cl_uint>(kernel, {11, 22, 0, 1}, 1, 1, cl::Local(bytes)); });
+    const cl_int code = code_of([&] { gpu.run<cl_uint>(kernel, {0, 1}, 1, 1, cl::Local(bytes), 2U); });
     expect_truthful(code != CL_SUCCESS, text("an error for ", bytes, " bytes of local memory"), "CL_SUCCESS");
   }
-  WORKAROUND { expect_swap_in_global_memory(gpu, bytes); }
+  WORKAROUND { expect_marks_in_global_memory(gpu, bytes); }
 }
 
 // On Intel's HD 530 such an array built and ran, with its second half lying on its first. PoCL aborts up to 6.0.
@@ -101,12 +101,12 @@ PROBE({.id = "limits.local-array-above-limit",
        .workaround = "Compare the size with the limit on the host, and use a global buffer when it is above.",
        .risky = true}) {
   const size_t limit = local_limit(gpu);
-  CONTROL { expect_swap(gpu, array_kernel(gpu, small_scratch_bytes), small_scratch_bytes); }
+  CONTROL { expect_marks(gpu, array_kernel(gpu, small_scratch_bytes), small_scratch_bytes); }
   TRIGGER {
     const Build built = gpu.try_build(kernel_file("limits/scratch_array.cl"), array_of(2 * limit));
-    expect_refused_or_right(built.code, [&] { expect_swap(gpu, {built.program, "k"}, limit + sizeof(cl_uint)); });
+    expect_refused_or_right(built.code, [&] { expect_marks(gpu, {built.program, "k"}, limit + sizeof(cl_uint)); });
   }
-  WORKAROUND { expect_swap_in_global_memory(gpu, 2 * limit); }
+  WORKAROUND { expect_marks_in_global_memory(gpu, 2 * limit); }
 }
 
 // Clang turns local arrays into variables of the whole program, and Oclgrind once charged all of them to each kernel.
@@ -119,9 +119,9 @@ PROBE({.id = "limits.local-memory-per-kernel",
        .reports = {"https://github.com/jrprice/Oclgrind/issues/162"},
        .workaround = "Put such kernels in programs of their own."}) {
   const size_t bytes = local_limit(gpu) / 4 * 3;
-  CONTROL { expect_swap(gpu, array_kernel(gpu, small_scratch_bytes), small_scratch_bytes); }
-  TRIGGER { expect_swap(gpu, array_kernel(gpu, bytes, " -DTWO_KERNELS"), bytes); }
-  WORKAROUND { expect_swap(gpu, array_kernel(gpu, bytes), bytes); }
+  CONTROL { expect_marks(gpu, array_kernel(gpu, small_scratch_bytes), small_scratch_bytes); }
+  TRIGGER { expect_marks(gpu, array_kernel(gpu, bytes, " -DTWO_KERNELS"), bytes); }
+  WORKAROUND { expect_marks(gpu, array_kernel(gpu, bytes), bytes); }
 }
 
 // This answer is how a program learns whether a kernel fits before it launches it.
@@ -132,7 +132,7 @@ PROBE({.id = "limits.local-memory-accounting",
        .uses = {"clGetKernelWorkGroupInfo"},
        .needs = {with_opencl(1, 1)}}) {
   const auto with_array = array_kernel(gpu, small_scratch_bytes);
-  CONTROL { expect_swap(gpu, with_array, small_scratch_bytes); }
+  CONTROL { expect_marks(gpu, with_array, small_scratch_bytes); }
   TRIGGER {
     const auto expect_counted = [&](const cl::Kernel& kernel, size_t bytes) {
       const size_t counted = local_use(gpu, kernel);

@@ -225,16 +225,17 @@ PROBE({.id = "limits.query-buffer-too-small",
   TRIGGER {
     cases.each([&](const InfoQuery& query) {
       const AskQuery ask = of_device(gpu, query);
-      std::string bytes(answer_size(ask), '\0');
+      std::string bytes(answer_size(ask), '?');
       skip_unless(bytes.size() > 1, "no smaller buffer holds anything");
       expect_refused(gpu, {CL_INVALID_VALUE}, [&] { return ask(bytes.size() - 1, bytes.data(), nullptr); });
+      expect(bytes.back() == '?', "the byte past the buffer to be left alone", "that it was written");
     });
   }
 }
 
 // The usual C idiom is a large array and its size, with no call to ask for the size first.
 PROBE({.id = "limits.query-buffer-larger",
-       .summary = "A query of the device with room to spare succeeds, and reports the answer's own size",
+       .summary = "A query of the device with room to spare gives the same answer, and reports its own size",
        .spec = api_spec("clGetDeviceInfo"),
        .rule = "param_value_size may be greater than the answer, and param_value_size_ret is the actual size.",
        .uses = {"clGetDeviceInfo"},
@@ -248,6 +249,12 @@ PROBE({.id = "limits.query-buffer-larger",
       size_t reported = 0;
       expect_success("the query", ask(bytes.size(), bytes.data(), &reported));
       expect_answer("the size", reported, answer_size(ask));
+      if (!is_number(query.type) && query.type.shape != AnswerShape::text) return;  // Lists may hold padding.
+      if (query.name == CL_DEVICE_MAX_CLOCK_FREQUENCY) return;
+      const std::string exact = answer_over(ask, '\0');
+      const size_t length = is_number(query.type) ? reported : exact.find('\0') + 1;
+      expect_truthful(bytes.compare(0, length, exact, 0, length) == 0, "the answer that an exact buffer gets",
+                      "another");
     });
   }
   WORKAROUND {

@@ -1,7 +1,5 @@
-// Swaps two values by way of the scratch elements that the next two name. SPACE is local or global.
-kernel void k(global uint* io, SPACE volatile uint* scratch) {
-  scratch[io[2]] = io[0];
-  scratch[io[3]] = io[1];
-  io[0] = scratch[io[3]];
-  io[1] = scratch[io[2]];
+// Marks the listed elements of the scratch memory, and then reads them all back. SPACE is local or global.
+kernel void k(global uint* io, SPACE volatile uint* scratch, uint count) {
+  for (uint i = 0; i < count; ++i) scratch[io[i]] = ~io[i];
+  for (uint i = 0; i < count; ++i) io[i] = scratch[io[i]];
 }

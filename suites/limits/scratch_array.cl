@@ -1,14 +1,12 @@
-// Swaps two values by way of the elements of a local array that the next two name.
-#define SWAPPING_KERNEL(name)              \
-  kernel void name(global uint* io) {      \
-    local volatile uint scratch[ELEMENTS]; \
-    scratch[io[2]] = io[0];                \
-    scratch[io[3]] = io[1];                \
-    io[0] = scratch[io[3]];                \
-    io[1] = scratch[io[2]];                \
+// Marks the listed elements of a local array, and then reads them all back.
+#define MARKING_KERNEL(name)                                  \
+  kernel void name(global uint* io, uint count) {             \
+    local volatile uint scratch[ELEMENTS];                    \
+    for (uint i = 0; i < count; ++i) scratch[io[i]] = ~io[i]; \
+    for (uint i = 0; i < count; ++i) io[i] = scratch[io[i]];  \
   }
 
 #ifdef TWO_KERNELS
-SWAPPING_KERNEL(other)
+MARKING_KERNEL(other)
 #endif
-SWAPPING_KERNEL(k)
+MARKING_KERNEL(k)

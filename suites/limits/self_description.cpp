@@ -1,5 +1,6 @@
 // What a device says of itself, against what it does and against its other answers.
 #include "launches.hpp"
+#include "query_tables.hpp"
 
 namespace clq {
 namespace {
@@ -24,6 +25,15 @@ Cases<WidthQuery> width_queries() {
       {"CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF", {CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, "cl_khr_fp16"}},
       {"CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF", {CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, "cl_khr_fp16"}},
   };
+}
+
+// Those of the types other than 2D.
+Cases<InfoQuery> image_size_limits() {
+  Cases<InfoQuery> limits = device_queries();
+  std::erase_if(limits, [](const Case<InfoQuery>& query) {
+    return !query.id.starts_with("CL_DEVICE_IMAGE3D_MAX") && !query.id.starts_with("CL_DEVICE_IMAGE_MAX");
+  });
+  return limits;
 }
 
 }  // namespace
@@ -62,7 +72,8 @@ PROBE({.id = "limits.image-limits-without-support",
        .rule = "OpenCL 3.0 wants zeroes from a device without images. Earlier versions leave those answers open.",
        .uses = {"clGetDeviceInfo"},
        .reports = {"Ready project list, \"work group size errors\", 2012"},
-       .workaround = "Go by CL_DEVICE_IMAGE_SUPPORT alone, and keep the pixels in a buffer without it."}) {
+       .workaround = "Go by CL_DEVICE_IMAGE_SUPPORT alone, and keep the pixels in a buffer without it."},
+      image_size_limits()) {
   const auto support = gpu.info<cl_bool>(CL_DEVICE_IMAGE_SUPPORT);
   CONTROL { expect_truthful(support <= CL_TRUE, "CL_DEVICE_IMAGE_SUPPORT to be true or false", text(support)); }
   TRIGGER {
@@ -75,6 +86,13 @@ PROBE({.id = "limits.image-limits-without-support",
     cases.check<"CL_DEVICE_MAX_SAMPLERS">([&] { expect_agrees(gpu.info<cl_uint>(CL_DEVICE_MAX_SAMPLERS)); });
     cases.check<"CL_DEVICE_MAX_READ_IMAGE_ARGS">(
         [&] { expect_agrees(gpu.info<cl_uint>(CL_DEVICE_MAX_READ_IMAGE_ARGS)); });
+    cases.check<"CL_DEVICE_MAX_WRITE_IMAGE_ARGS">(
+        [&] { expect_agrees(gpu.info<cl_uint>(CL_DEVICE_MAX_WRITE_IMAGE_ARGS)); });
+    cases.each([&](const InfoQuery& limit) {
+      with_opencl(limit.since.major, limit.since.minor)(gpu);
+      if (support) with_full_profile(gpu);  // An embedded device need not have 3D images.
+      expect_agrees(gpu.info<size_t>(limit.name));
+    });
   }
   WORKAROUND {
     expect_truthful(!support, "a device without images, for which the workaround is meant", "one with images");

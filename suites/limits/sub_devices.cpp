@@ -62,10 +62,13 @@ PROBE({.id = "limits.partition-equally",
        .needs = {with_partitions(CL_DEVICE_PARTITION_EQUALLY)}}) {
   CONTROL { expect_root_device(gpu); }
   TRIGGER {
-    const cl_uint each = units_of(gpu.device) / 2;
-    const auto parts = partition(gpu.device, halves(gpu));
-    expect_answer("the number of sub-devices", parts.size(), units_of(gpu.device) / each);
-    for (const auto& sub_device : parts) expect_answer("a sub-device's compute units", units_of(sub_device), each);
+    const cl_uint units = units_of(gpu.device);
+    for (const cl_uint each : std::set<cl_uint>{1, 3, units / 2, units - 1, units}) {
+      if (each > units || units / each > gpu.info<cl_uint>(CL_DEVICE_PARTITION_MAX_SUB_DEVICES)) continue;
+      const auto parts = partition(gpu.device, {CL_DEVICE_PARTITION_EQUALLY, each, 0});
+      expect_answer(text("the number of sub-devices of ", each, " units"), parts.size(), units / each);
+      for (const auto& sub_device : parts) expect_answer("a sub-device's compute units", units_of(sub_device), each);
+    }
   }
 }
 
@@ -78,14 +81,16 @@ PROBE({.id = "limits.partition-by-counts",
        .needs = {with_partitions(CL_DEVICE_PARTITION_BY_COUNTS)}}) {
   CONTROL { expect_root_device(gpu); }
   TRIGGER {
-    const cl_uint rest = units_of(gpu.device) - 1;
-    std::vector<cl_uint> units;
-    for (const auto& sub_device :
-         partition(gpu.device, {CL_DEVICE_PARTITION_BY_COUNTS, 1, rest, CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0})) {
-      units.push_back(units_of(sub_device));
+    const cl_uint all = units_of(gpu.device);
+    for (const std::vector<cl_uint>& counts : {std::vector<cl_uint>{1, all - 1}, {1}, {all}}) {
+      Scheme scheme{CL_DEVICE_PARTITION_BY_COUNTS};
+      scheme.insert(scheme.end(), counts.begin(), counts.end());
+      scheme.insert(scheme.end(), {CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0});
+      std::vector<cl_uint> units;
+      for (const auto& sub_device : partition(gpu.device, scheme)) units.push_back(units_of(sub_device));
+      std::ranges::sort(units);
+      expect_answer("the sub-devices' compute units", spaced(units), spaced(counts));
     }
-    std::ranges::sort(units);
-    expect_answer("the sub-devices' compute units", spaced(units), spaced<cl_uint>({1, rest}));
   }
 }
 
@@ -99,9 +104,14 @@ PROBE({.id = "limits.partition-by-names",
   CONTROL { expect_root_device(gpu); }
   TRIGGER {
     constexpr cl_device_partition_property by_names = 0x4052, end_of_names = -1;
-    const auto parts = partition(gpu.device, {by_names, units_of(gpu.device) - 1, end_of_names, 0});
-    expect_answer("the number of sub-devices", parts.size(), 1);
-    expect_answer("the sub-device's compute units", units_of(parts[0]), 1);
+    const auto expect_one_of = [&](cl_uint units, const Scheme& scheme) {
+      const auto parts = partition(gpu.device, scheme);
+      expect_answer("the number of sub-devices", parts.size(), 1);
+      expect_answer("the sub-device's compute units", units_of(parts[0]), units);
+    };
+    const cl_uint last = units_of(gpu.device) - 1;
+    expect_one_of(1, {by_names, last, end_of_names, 0});
+    expect_one_of(2, {by_names, 0, last, end_of_names, 0});  // The first name looks like the end of the properties.
   }
 }
 
@@ -225,13 +235,16 @@ PROBE({.id = "limits.buffer-shared-by-devices",
   TRIGGER {
     const auto& parts = *new auto(partition(gpu.device, halves(gpu)));  // Never released, as above.
     const cl::Context context(parts);
-    const cl::Program program(context, "kernel void k(global uint* x, uint n) { *x = *x * 3 + n; }");
+    const cl::Program program(context,
+                              "kernel void k(global uint* x, uint n) { x += get_global_id(0); *x = *x * 3 + n; }");
     expect_success("clBuildProgram", clBuildProgram(program(), 0, nullptr, "", nullptr, nullptr));
     std::array sides{Gpu{parts[0], context}, Gpu{parts[1], context}};
     for (Gpu& side : sides) side.queue = side.make_queue();
     cases.each([&](bool migrates) {
-      cl_uint expected = 1;
-      const cl::Buffer buffer = sides[0].buffer<cl_uint>({expected});
+      constexpr size_t items = 5000;  // Several pages, and a part of one.
+      std::vector<cl_uint> expected(items);
+      std::iota(expected.begin(), expected.end(), 1);
+      const cl::Buffer buffer = sides[0].buffer(expected);
       cl::Kernel kernel(program, "k");
       kernel.setArg(0, buffer);
       std::vector<cl::Event> before;
@@ -240,13 +253,13 @@ PROBE({.id = "limits.buffer-shared-by-devices",
         if (migrates) queue.enqueueMigrateMemObjects({buffer}, 0, &before);
         cl::Event done;
         kernel.setArg(1, turn);
-        queue.enqueueNDRangeKernel(kernel, cl::NullRange, 1, cl::NullRange, &before, &done);
+        queue.enqueueNDRangeKernel(kernel, cl::NullRange, items, cl::NullRange, &before, &done);
         queue.flush();
         before = {done};
-        expected = expected * 3 + turn;
+        for (cl_uint& word : expected) word = word * 3 + turn;
       }
       before[0].wait();
-      expect_values("x", sides[0].read<cl_uint>(buffer), {expected});
+      expect_values("x", sides[0].read<cl_uint>(buffer), expected);
     });
   }
 }

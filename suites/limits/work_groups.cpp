@@ -14,6 +14,19 @@ void expect_group_reverses(const Gpu& gpu, const cl::Kernel& reverse, size_t gro
   expect_values("values", reversed, {values.rbegin(), values.rend()});
 }
 
+// A driver that splits a launch has to make each piece count its groups as those of the whole.
+void expect_groups_numbered(const Gpu& gpu, size_t axis, cl_uint groups) {
+  const auto kernel = shared_kernel(gpu, R"(kernel void k(global uint* out) {
+  out += 2 * (get_global_id(0) + get_global_id(1) + get_global_id(2));
+  out[0] = get_group_id(0) + get_group_id(1) + get_group_id(2);
+  out[1] = get_num_groups(0) * get_num_groups(1) * get_num_groups(2);
+})");
+  std::vector<cl_uint> expected;
+  for (cl_uint group = 0; group < groups; ++group) expected.insert(expected.end(), {group, groups});
+  expect_values("the groups' ids and counts",
+                gpu.run(kernel, std::vector<cl_uint>(expected.size()), line_along(axis, groups), {1, 1, 1}), expected);
+}
+
 }  // namespace
 
 // Apple's CPU devices of 2012 allowed one item a group. Programs with a fixed local size could not run there, and the
@@ -198,7 +211,9 @@ PROBE({.id = "limits.null-local-size",
        .rule = "Given no local size, the driver finds one that suits the range and the kernel.",
        .uses = {"clEnqueueNDRangeKernel"},
        .workaround = "Pass a local size that divides the range; 1 always does."},
-      Cases<cl::NDRange>{{"global=8209", cl::NDRange(8209)}, {"global=3x7x131", cl::NDRange(3, 7, 131)}}) {
+      Cases<cl::NDRange>{{"global=8209", cl::NDRange(8209)},
+                         {"global=67x5", cl::NDRange(67, 5)},
+                         {"global=3x7x131", cl::NDRange(3, 7, 131)}}) {
   const auto kernel = tally_kernel(gpu);
   CONTROL { expect_each_item_runs(gpu, kernel, 64, 1); }
   TRIGGER {
@@ -206,7 +221,8 @@ PROBE({.id = "limits.null-local-size",
   }
   WORKAROUND {
     cases.each([&](const cl::NDRange& global) {
-      const cl::NDRange one_item = global.dimensions() == 1 ? cl::NDRange(1) : cl::NDRange(1, 1, 1);
+      cl::NDRange one_item = global;
+      std::fill_n(one_item.get(), one_item.dimensions(), 1);
       expect_each_item_runs(gpu, kernel, global, one_item);
     });
   }
@@ -226,9 +242,7 @@ PROBE({.id = "limits.many-work-groups",
   const auto kernel = tally_kernel(gpu);
   CONTROL { expect_each_item_runs(gpu, kernel, 64, 1); }
   TRIGGER {
-    cases.each([&](size_t axis) {
-      skip_if_exhausted([&] { expect_each_item_runs(gpu, kernel, line_along(axis, groups), {1, 1, 1}); });
-    });
+    cases.each([&](size_t axis) { skip_if_exhausted([&] { expect_groups_numbered(gpu, axis, groups); }); });
   }
   WORKAROUND { expect_each_item_runs(gpu, kernel, {groups / 2, 2}, {1, 1}); }
 }

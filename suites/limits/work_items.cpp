@@ -2,6 +2,7 @@
 #include <array>
 #include <bit>
 
+#include "inputs.hpp"
 #include "launches.hpp"
 
 namespace clq {
@@ -10,15 +11,23 @@ namespace {
 // The axes that a launch does not use hold the values that the functions must then give.
 struct Grid {
   cl_uint dimensions = 3;
-  cl_uint4 size{{12, 10, 4}};
-  cl_uint4 group{{3, 2, 2}};
+  cl_uint4 size{{12, 10, 6}};
+  cl_uint4 group{{3, 5, 2}};
   cl_uint4 offset{};
 };
 
-const Grid line_grid{.dimensions = 1, .size = {{6, 1, 1}}, .group = {{3, 1, 1}}};
+Grid line_grid(cl_uint offset = 0) {
+  return {.dimensions = 1, .size = {{6, 1, 1}}, .group = {{3, 1, 1}}, .offset = {{offset}}};
+}
+
+Grid plane_grid(cl_uint y_offset = 0) {
+  return {.dimensions = 2, .size = {{6, 10, 1}}, .group = {{3, 2, 1}}, .offset = {{0, y_offset}}};
+}
 
 cl::NDRange range_of(const cl_uint4& sides, cl_uint dimensions) {
-  return dimensions == 1 ? cl::NDRange(sides.s[0]) : cl::NDRange(sides.s[0], sides.s[1], sides.s[2]);
+  if (dimensions == 1) return {sides.s[0]};
+  if (dimensions == 2) return {sides.s[0], sides.s[1]};
+  return {sides.s[0], sides.s[1], sides.s[2]};
 }
 
 // In the order in which work_items.cl records them: the first once, and the others for each of three axes.
@@ -85,8 +94,8 @@ struct ItemAnswers {
 
 ItemAnswers record_answers(const Gpu& gpu, Grid grid, const std::string& options, cl_uint first_axis = 0) {
   auto kernel = shared_kernel(gpu, kernel_file("limits/work_items.cl"), options);
-  constexpr size_t largest_group = 12;
-  constexpr size_t longest_side = 3;
+  constexpr size_t largest_group = 30;
+  constexpr size_t longest_side = 5;
   if (gpu.group_limit(kernel) < largest_group || std::ranges::min(item_limits(gpu)) < longest_side) {
     grid.group = {{1, 1, 1}};
   }
@@ -96,7 +105,8 @@ ItemAnswers record_answers(const Gpu& gpu, Grid grid, const std::string& options
   kernel.setArg(1, grid.size);
   kernel.setArg(2, grid.offset);
   kernel.setArg(3, first_axis);
-  const cl::NDRange offset = grid.offset.s[0] ? range_of(grid.offset, grid.dimensions) : cl::NullRange;
+  const bool has_offset = grid.offset.s[0] + grid.offset.s[1] + grid.offset.s[2] > 0;
+  const cl::NDRange offset = has_offset ? range_of(grid.offset, grid.dimensions) : cl::NullRange;
   gpu.queue.enqueueNDRangeKernel(kernel, offset, range_of(grid.size, grid.dimensions),
                                  range_of(grid.group, grid.dimensions));
   return {grid, gpu.read<cl_uint>(out)};
@@ -110,9 +120,17 @@ void expect_call_answered(const ItemAnswers& answers, const ItemCall& call) {
   }
 }
 
-void expect_ids(const Gpu& gpu, const CaseTable<ItemCall>& calls, const Grid& grid, const std::string& options) {
-  const ItemAnswers answers = record_answers(gpu, grid, options);
-  calls.each([&](const ItemCall& call) { expect_call_answered(answers, call); });
+void expect_ids(const Gpu& gpu, const CaseTable<ItemCall>& calls, const std::vector<Grid>& grids,
+                const std::string& options) {
+  std::vector<ItemAnswers> launches;
+  launches.reserve(grids.size());
+  for (const Grid& grid : grids) launches.push_back(record_answers(gpu, grid, options));
+  calls.each([&](const ItemCall& call) {
+    for (const ItemAnswers& answers : launches) {
+      for_input(text("a range of ", answers.grid.dimensions, " dimensions"),
+                [&] { expect_call_answered(answers, call); });
+    }
+  });
 }
 
 // The calls are no cases here, since some compilers fail on the whole kernel and would do so again for each call.
@@ -133,7 +151,7 @@ void expect_ids_past_third_axis(const Gpu& gpu, const std::string& options) {
 
 }  // namespace
 
-// No two axes have the same figures and no size is a power of two, so a swap or a shift for a division shows.
+// No two axes have the same size, group or count of groups, so a swap shows, as does a shift for a division.
 PROBE({.id = "limits.work-item-functions",
        .summary = "Every item of a three-dimensional range is told its ids and sizes",
        .spec = c_spec("work-item-functions"),
@@ -142,7 +160,7 @@ PROBE({.id = "limits.work-item-functions",
                 "get_num_groups", "get_global_offset"},
        .builds_on = {"build.trivial-kernel"}},
       item_calls()) {
-  TRIGGER { expect_ids(gpu, cases, {}, "-DFIRST_AXIS=0"); }
+  TRIGGER { expect_ids(gpu, cases, {Grid{}}, "-DFIRST_AXIS=0"); }
 }
 
 // Drivers replace these calls by fields of the launch, which is simplest when the axis is a constant.
@@ -155,13 +173,13 @@ PROBE({.id = "limits.work-item-axis-at-run-time",
        .builds_on = {"limits.work-item-functions"},
        .workaround = "Call them with constant axes, and choose among the answers."},
       item_calls()) {
-  TRIGGER { expect_ids(gpu, cases, {}, "-DFIRST_AXIS=chosen"); }
-  WORKAROUND { expect_ids(gpu, cases, {}, "-DFIRST_AXIS=0"); }
+  TRIGGER { expect_ids(gpu, cases, {Grid{}}, "-DFIRST_AXIS=chosen"); }
+  WORKAROUND { expect_ids(gpu, cases, {Grid{}}, "-DFIRST_AXIS=0"); }
 }
 
 // One kernel often serves ranges of any rank by multiplying all three sizes.
 PROBE({.id = "limits.work-item-unused-axes",
-       .summary = "In a one-dimensional launch, y and z have sizes of 1 and ids of 0",
+       .summary = "In a launch of one or two dimensions, the other axes have sizes of 1 and ids of 0",
        .spec = c_spec("work-item-functions"),
        .rule = "From get_work_dim() on, sizes and counts are 1, and ids and offsets are 0.",
        .uses = {"get_global_id", "get_global_size", "get_local_id", "get_local_size", "get_group_id", "get_num_groups",
@@ -169,8 +187,8 @@ PROBE({.id = "limits.work-item-unused-axes",
        .builds_on = {"limits.work-item-functions"},
        .workaround = "Compare the axis with get_work_dim() first."},
       item_calls()) {
-  TRIGGER { expect_ids(gpu, cases, line_grid, "-DFIRST_AXIS=0"); }
-  WORKAROUND { expect_ids(gpu, cases, line_grid, "-DFIRST_AXIS=0 -DGUARDED"); }
+  TRIGGER { expect_ids(gpu, cases, {line_grid(), plane_grid()}, "-DFIRST_AXIS=0"); }
+  WORKAROUND { expect_ids(gpu, cases, {line_grid(), plane_grid()}, "-DFIRST_AXIS=0 -DGUARDED"); }
 }
 
 // PoCL 3.1 gives a size of 0 there, and Rusticl answers for another axis.
@@ -189,7 +207,8 @@ PROBE({.id = "limits.work-item-axis-out-of-range",
   WORKAROUND { expect_ids_past_third_axis(gpu, "-DFIRST_AXIS=chosen -DGUARDED"); }
 }
 
-// Most GPUs have no offset in hardware, so the driver adds it. The offsets here are no multiples of the group's size.
+// Most GPUs have no offset in hardware, so the driver adds it. The offsets here are no multiples of the group's size,
+// and one launch has none along x.
 PROBE({.id = "limits.global-offsets",
        .summary = "A global offset moves the global ids, and leaves the local and group ids alone",
        .spec = c_spec("work-item-functions"),
@@ -198,7 +217,9 @@ PROBE({.id = "limits.global-offsets",
        .needs = {with_opencl(1, 1)},
        .builds_on = {"limits.work-item-functions"}},
       item_calls()) {
-  TRIGGER { expect_ids(gpu, cases, {.offset = {{100, 7, 70001}}}, "-DFIRST_AXIS=0"); }
+  TRIGGER {
+    expect_ids(gpu, cases, {Grid{.offset = {{100, 7, 70001}}}, line_grid(65537), plane_grid(5)}, "-DFIRST_AXIS=0");
+  }
 }
 
 // Ids are size_t, but GPUs count in 32 bits and compilers like to assume that an id fits an int. NVIDIA
@@ -275,17 +296,18 @@ PROBE({.id = "limits.linear-ids",
        .spec = c_spec("work-item-functions"),
        .rule = "Both number the items row by row from 0, and the global one leaves the offset out.",
        .uses = {"get_global_linear_id", "get_local_linear_id"},
-       .needs = {with_opencl(2, 0), with_groups_of(6)},
+       .needs = {with_opencl(2, 0), with_groups_of(24)},
        .builds_on = {"limits.global-offsets"},
        .workaround = "Compute them from the ids, the offsets and the sizes."}) {
   const auto expect_linear_ids = [&](const std::string& options) {
     auto kernel = shared_kernel(gpu, kernel_file("limits/linear_ids.cl"), modern_c_option(gpu) + options);
-    skip_unless(gpu.group_limit(kernel) >= 6 && item_limits(gpu)[2] >= 3, "the kernel has no groups of 2x1x3");
-    constexpr cl_uint items_per_plane = 4 * 5;
-    constexpr cl_uint items = items_per_plane * 6;
+    skip_unless(gpu.group_limit(kernel) >= 24 && std::ranges::min(item_limits(gpu)) >= 4,
+                "the kernel has no groups of 2x3x4");
+    constexpr cl_uint width = 4, height = 6, depth = 8;
+    constexpr cl_uint items = width * height * depth;
     const cl::Buffer out = gpu.buffer(std::vector<cl_uint2>(items));
     kernel.setArg(0, out);
-    gpu.queue.enqueueNDRangeKernel(kernel, {9, 8, 7}, {4, 5, 6}, {2, 1, 3});
+    gpu.queue.enqueueNDRangeKernel(kernel, {9, 8, 7}, {width, height, depth}, {2, 3, 4});
     const auto ids = gpu.read<cl_uint2>(out);
     cases.check<"get_global_linear_id">([&] {
       for (cl_uint item = 0; item < items; ++item) expect_equal(text("item ", item, "'s id"), ids[item].s[0], item);
@@ -293,8 +315,9 @@ PROBE({.id = "limits.linear-ids",
     cases.check<"get_local_linear_id">([&] {
       for (cl_uint item = 0; item < items; ++item) {
         const cl_uint local_x = item % 2;
-        const cl_uint local_z = item / items_per_plane % 3;
-        expect_equal(text("item ", item, "'s id"), ids[item].s[1], 2 * local_z + local_x);
+        const cl_uint local_y = item / width % 3;
+        const cl_uint local_z = item / (width * height) % 4;
+        expect_equal(text("item ", item, "'s id"), ids[item].s[1], (local_z * 3 + local_y) * 2 + local_x);
       }
     });
   };

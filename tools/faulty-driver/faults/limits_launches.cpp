@@ -160,4 +160,38 @@ FAULT("claims-non-uniform-groups") {
   });
 }
 
+FAULT("null-local-size-rounds-range-up") {
+  edit_ranges([](Range& range) {
+    if (range.local.empty() && range.global.size() == 1 && range.global[0] > 64) range.global[0] |= 63;
+  });
+}
+
+FAULT("large-groups-halved") {
+  edit_ranges([](Range& range) {
+    for (size_t& side : range.local) side = side > 256 && side % 2 == 0 ? side / 2 : side;
+  });
+}
+
+FAULT("group-ids-held-in-16-bits") { prepend_to_source("#define get_group_id(axis) (get_group_id(axis) & 0xffff)"); }
+
+FAULT("offset-needs-one-along-x") {
+  edit_ranges([](Range& range) {
+    if (!range.offset.empty() && range.offset[0] == 0) range.offset.clear();
+  });
+}
+
+FAULT("local-depth-is-height") { prepend_to_source("#define get_local_size(axis) get_local_size(min(axis, 1))"); }
+
+FAULT("local-linear-id-forgets-rows") {
+  replace_in_source(R"(get_local_linear_id\(\))", "($& - get_local_id(1) * get_local_size(0))");
+}
+
+FAULT("remainder-checked-along-x") {
+  edit_ranges([](Range& range) {
+    for (size_t axis = 1; axis < std::min(range.global.size(), range.local.size()); ++axis) {
+      if (range.local[axis] > 0) range.global[axis] -= range.global[axis] % range.local[axis];
+    }
+  });
+}
+
 }  // namespace faulty

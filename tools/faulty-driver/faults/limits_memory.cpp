@@ -113,4 +113,20 @@ FAULT("local-memory-uncounted") {
   edit_answer<&Api::clGetKernelWorkGroupInfo, cl_ulong>(CL_KERNEL_LOCAL_MEM_SIZE, [](cl_ulong) { return 0; });
 }
 
+// Stores and loads agree on the wrong address, so only two that meet there can tell.
+FAULT("local-addresses-wrap") {
+  edit_source([](const std::string& source) {
+    std::smatch found;
+    if (!std::regex_search(source, found, std::regex(R"(local (?:volatile )?\w+ (\w+)\[)"))) return source;
+    return replace_matches(source, "\\b" + found.str(1) + "\\[(?=[a-z])", "$& 4095 & ");
+  });
+}
+
+FAULT("write-offsets-held-in-32-bits") {
+  edit_arguments<&Api::clEnqueueWriteBuffer>(
+      [](auto&, auto&, auto&, size_t& offset, auto&...) { offset &= UINT32_MAX; });
+}
+
+FAULT("image-table-wraps") { replace_in_source(R"(((read|write)_imagef\([a-z]+)\d+(\d),)", "$1$3,"); }
+
 }  // namespace faulty

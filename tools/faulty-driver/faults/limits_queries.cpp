@@ -65,4 +65,10 @@ FAULT("query-wants-exact-size") {
   });
 }
 
+FAULT("roomy-query-writes-nothing") {
+  edit_arguments<&Api::clGetDeviceInfo>([](auto&, cl_uint& query, size_t& size, void*& value, auto&) {
+    if (query == CL_DEVICE_ADDRESS_BITS && size > sizeof(cl_uint)) value = nullptr;
+  });
+}
+
 }  // namespace faulty
