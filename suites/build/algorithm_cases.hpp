@@ -39,12 +39,20 @@ struct AlgorithmWay {
   size_t most_items = SIZE_MAX;  // That the kernel's own arrays have room for.
 };
 
+inline constexpr cl_ulong small_bound = 100;
+
 // The same on every system.
-inline Wholes seeded_wholes(size_t count, cl_ulong bound = 100) {
+inline Wholes seeded_wholes(size_t count, cl_ulong bound = small_bound) {
   std::mt19937_64 random(count);
   Wholes wholes(count);
   for (cl_ulong& whole : wholes) whole = random() % bound;
   return wholes;
+}
+
+// A bound for values that fill their type where it wraps. Those of four bytes may be signed, or floats.
+inline cl_ulong widest_bound(TaskSize size) {
+  if (size.element_bytes == sizeof(cl_ulong)) return CL_ULONG_MAX;
+  return size.element_bytes == 1 ? CL_UCHAR_MAX + 1 : small_bound;
 }
 
 // Each kernel gets two cells of local memory for each work-item, and a few for bins and edges.

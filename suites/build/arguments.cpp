@@ -1,4 +1,7 @@
 // Values that reach a kernel as its arguments.
+#include <random>
+
+#include "../queues/gates.hpp"
 #include "programs.hpp"
 
 namespace clq {
@@ -55,18 +58,26 @@ PROBE({.id = "build.struct-arguments",
   }
 }
 
-// Lane i of the argument holds i + 1.
-template <class Lane>
-static void set_lanes(cl::Kernel& kernel, cl_uint index, size_t width) {
-  std::vector<Lane> lanes(width == 3 ? 4 : width);
-  for (size_t i = 0; i < width; ++i) lanes[i] = Lane(i + 1);
-  kernel.setArg(index, lanes.size() * sizeof(Lane), lanes.data());
+// No two lanes of one size are alike, and none has a byte of zero. Taken as a float, each is a normal number.
+template <class Bits>
+static Bits lane_bits(cl_uint position, size_t lane) {
+  constexpr cl_ulong upper_bytes = 0x9182736445362700;
+  constexpr cl_uint types = 4, most_lanes = 16;
+  return Bits(upper_bytes + 1 + position / types * most_lanes + lane);
+}
+
+template <class Bits>
+static void set_lanes(cl::Kernel& kernel, cl_uint position, size_t width) {
+  std::vector<Bits> lanes(width == 3 ? 4 : width);
+  for (size_t i = 0; i < width; ++i) lanes[i] = lane_bits<Bits>(position, i);
+  kernel.setArg(position + 1, lanes.size() * sizeof(Bits), lanes.data());
 }
 
 struct VectorArgument {
   cl_uint position = 0;  // Among the arguments that follow `out`.
   size_t width = 1;
-  void (*set)(cl::Kernel&, cl_uint index, size_t width) = nullptr;
+  std::string bits;  // The unsigned type of a lane's size.
+  void (*set)(cl::Kernel&, cl_uint position, size_t width) = nullptr;
 };
 
 // Each id is the argument's type.
@@ -74,13 +85,13 @@ static Cases<VectorArgument> vector_arguments() {
   Cases<VectorArgument> cases;
   for (const size_t width : {16, 8, 4, 3, 2, 1}) {
     const std::string suffix = width > 1 ? text(width) : "";
-    const auto add = [&](const std::string& lane, decltype(VectorArgument::set) set) {
-      cases.push_back({lane + suffix, {cl_uint(cases.size()), width, set}});
+    const auto add = [&](const std::string& lane, const std::string& bits, decltype(VectorArgument::set) set) {
+      cases.push_back({lane + suffix, {cl_uint(cases.size()), width, bits, set}});
     };
-    add("char", set_lanes<cl_char>);
-    add("short", set_lanes<cl_short>);
-    add("float", set_lanes<cl_float>);
-    add("long", set_lanes<cl_long>);
+    add("char", "uchar", set_lanes<cl_uchar>);
+    add("short", "ushort", set_lanes<cl_ushort>);
+    add("float", "uint", set_lanes<cl_uint>);
+    add("long", "ulong", set_lanes<cl_ulong>);
   }
   return cases;
 }
@@ -95,7 +106,9 @@ static std::string compares_lanes(const Cases<VectorArgument>& arguments) {
     body += "  *out++ = 0";
     for (size_t i = 0; i < argument.param.width; ++i) {
       const std::string lane = argument.param.width > 1 ? text(name, ".s", std::hex, i) : name;
-      body += text(" | (", lane, " != ", i + 1, ") << ", i);
+      const std::string& bits = argument.param.bits;
+      const auto due = lane_bits<cl_ulong>(argument.param.position, i);
+      body += text(" | (as_", bits, "(", lane, ") != (", bits, ")", due, "UL) << ", i);
     }
     body += ";\n";
   }
@@ -115,7 +128,7 @@ PROBE({.id = "build.vector-arguments",
   TRIGGER {
     // Where an argument lies depends on those before it, so the kernel has them all, whichever are chosen.
     cl::Kernel kernel = gpu.kernel(compares_lanes(cases.all));
-    for (const auto& one : cases.all) one.param.set(kernel, one.param.position + 1, one.param.width);
+    for (const auto& one : cases.all) one.param.set(kernel, one.param.position, one.param.width);
     const auto wrong_lanes = gpu.run(kernel, std::vector<cl_int>(cases.all.size(), -1), 1);
     cases.each([&](const VectorArgument& argument) {
       expect_equal("the mask of wrong lanes", wrong_lanes[argument.position], 0);
@@ -123,29 +136,45 @@ PROBE({.id = "build.vector-arguments",
   }
 }
 
-const std::string appends_digit = "kernel void k(global int* out, int digit) { *out = *out * 10 + digit; }";
-
-// Every time-stepping loop changes an argument while earlier launches are still queued.
+// Every time-stepping loop changes some arguments while earlier launches are still queued. Here none of the launches
+// can start before the last is enqueued, and the host's variables are overwritten meanwhile.
 PROBE({.id = "build.arguments-fixed-at-enqueue",
        .summary = "A queued launch keeps its arguments when they are set again, and the others stay set",
        .spec = api_spec("clSetKernelArg"),
        .rule = "The value is copied, and is used by every enqueue until that argument is set again.",
        .uses = {"clSetKernelArg", "clEnqueueNDRangeKernel"},
-       .builds_on = {"build.trivial-kernel"},
+       .builds_on = {"queues.arguments-taken-at-enqueue"},
        .workaround = "Set every argument before every launch."}) {
   enum class Set { what_changes, all };
-  const auto three_launches = [&](Set set) {
-    cl::Kernel kernel = gpu.kernel(appends_digit);
-    const cl::Buffer out = gpu.buffer<cl_int>({0});
-    for (cl_int digit = 1; digit <= 3; ++digit) {
-      if (set == Set::all || digit == 1) kernel.setArg(0, out);
-      kernel.setArg(1, digit);
-      gpu.queue.enqueueNDRangeKernel(kernel, cl::NullRange, 1);
+  const auto many_launches = [&](Set set) {
+    cl::Kernel kernel = gpu.kernel(
+        "kernel void k(global uint* out, uint narrow, uint16 wide) { *out = *out * 3 + narrow + (wide.s0 ^ wide.sf); "
+        "}");
+    const std::array outs{gpu.buffer<cl_uint>({0}), gpu.buffer<cl_uint>({0})};
+    std::array<cl_uint, 2> expected{};
+    size_t side = 0;
+    cl_uint narrow = 0;
+    cl_uint16 wide{};
+    std::mt19937 random(1);
+    UserGate gate(gpu);
+    constexpr int launches = 40;
+    for (int launch = 0; launch < launches; ++launch) {
+      const auto changed = launch == 0 ? ~0U : random();
+      if (changed & 1) side = 1 - side;
+      if (changed & 2) narrow = random();
+      if (changed & 4) std::ranges::generate(wide.s, std::ref(random));
+      if (set == Set::all || changed & 1) kernel.setArg(0, outs.at(side));
+      if (set == Set::all || changed & 2) kernel.setArg(1, narrow);
+      if (set == Set::all || changed & 4) kernel.setArg(2, wide);
+      gpu.queue.enqueueNDRangeKernel(kernel, cl::NullRange, 1, cl::NullRange, launch == 0 ? &gate.list : nullptr);
+      expected.at(side) = expected.at(side) * 3 + narrow + (wide.s[0] ^ wide.s[15]);
     }
-    expect_values("out", gpu.read<cl_int>(out), {123});
+    gate.open();
+    expect_values("the first buffer", gpu.read<cl_uint>(outs[0]), {expected[0]});
+    expect_values("the second buffer", gpu.read<cl_uint>(outs[1]), {expected[1]});
   };
-  TRIGGER { three_launches(Set::what_changes); }
-  WORKAROUND { three_launches(Set::all); }
+  TRIGGER { many_launches(Set::what_changes); }
+  WORKAROUND { many_launches(Set::all); }
 }
 
 // Setting arguments is not thread-safe, so each thread of an application clones the kernel.
@@ -158,15 +187,16 @@ PROBE({.id = "build.cloned-kernel",
        .builds_on = {"build.arguments-fixed-at-enqueue"},
        .workaround = "Create a second kernel from the program, and set its arguments again."}) {
   const auto check = [&](const std::function<cl::Kernel(cl::Kernel&, const cl::Buffer&)>& copy_of) {
-    cl::Kernel original = gpu.kernel(appends_digit);
+    cl::Kernel original = gpu.kernel("kernel void k(global int* out, int digit) { *out = *out * 10 + digit; }");
     const cl::Buffer out = gpu.buffer<cl_int>({0});
     gpu.launch(original, 1, cl::NullRange, out, 1);
     cl::Kernel copy = copy_of(original, out);
+    original.setArg(1, 3);
     gpu.launch(copy, 1, cl::NullRange);
     copy.setArg(1, 2);
     gpu.launch(copy, 1, cl::NullRange);
     gpu.launch(original, 1, cl::NullRange);
-    expect_values("out", gpu.read<cl_int>(out), {1121});
+    expect_values("out", gpu.read<cl_int>(out), {1123});
   };
   TRIGGER {
     check([](cl::Kernel& original, const cl::Buffer&) { return original.clone(); });
@@ -183,7 +213,8 @@ PROBE({.id = "build.cloned-kernel",
 
 // Optional inputs are passed as null. A compiler that turns the condition into a select loads from them all the same.
 PROBE({.id = "build.null-buffer-argument",
-       .summary = "A null buffer arrives as a null pointer, and a load from it behind a false condition is not made",
+       .summary =
+           "A null buffer arrives as a null pointer, also after a real one, and a guarded load from it is not made",
        .spec = api_spec("clSetKernelArg"),
        .rule = "A global pointer argument may be set to null, and only the chosen arm of ?: is evaluated.",
        .uses = {"clSetKernelArg"},
@@ -196,8 +227,14 @@ PROBE({.id = "build.null-buffer-argument",
         const int me = get_global_id(0);
         out[me] = (me < count ? optional[count - 1] : 10) + (optional != 0);
       })");
-    expect_values("out", gpu.run(kernel, std::vector<cl_int>(8), 8, cl::NullRange, optional, 0),
-                  std::vector<cl_int>(8, optional() ? 11 : 10));
+    const auto expect_gives = [&](cl_int value, const cl::Buffer& input, cl_int count) {
+      expect_values("out", gpu.run(kernel, std::vector<cl_int>(8), 8, cl::NullRange, input, count),
+                    std::vector<cl_int>(8, value));
+    };
+    const cl::Buffer present = gpu.buffer(std::vector<cl_int>(8, 41));
+    expect_gives(optional() ? 11 : 10, optional, 0);
+    expect_gives(42, present, 8);
+    expect_gives(optional() ? 11 : 10, optional, 0);
   };
   TRIGGER { check(cl::Buffer()); }
   WORKAROUND { check(gpu.buffer<cl_int>({0})); }

@@ -74,17 +74,19 @@ PROBE({.id = "build.binary-round-trip",
        .builds_on = {"build.trivial-kernel"},
        .workaround = "Keep no binaries, and build from source each time."}) {
   const std::string source = increment_source + R"(
-    constant int steps[2] = {10, 30};
+    constant int steps[2] = {10, STEP};
     kernel void k_1(global int* out, int factor) { *out = *out * factor + steps[*out & 1]; })";
   const auto both_work = [&](const cl::Program& program) {
     expect_values("out of k_1", gpu.run<cl_int>(cl::Kernel(program, "k_1"), {3}, 1, cl::NullRange, 4), {42});
     expect_turns(gpu, program, 41, 42);
   };
   TRIGGER {
-    const std::string binary = binary_of(gpu.build(source));
+    // A binary that only names its source would give the later build.
+    const std::string binary = binary_of(gpu.build(source, "-D STEP=30"));
+    gpu.build(source, "-D STEP=50");
     both_work(expect_built(gpu.try_build(reloaded(gpu, binary))));
   }
-  WORKAROUND { both_work(gpu.build(source)); }
+  WORKAROUND { both_work(gpu.build(source, "-D STEP=30")); }
 }
 
 // Vendors of kernel libraries ship them in this form.

@@ -8,9 +8,10 @@ namespace clq {
 namespace {
 
 // Gives each group n values, and joins what `answer` makes of each group's.
-AlgorithmTask task_for_each_group(size_t n, const std::function<Wholes(Wholes&)>& answer) {
+AlgorithmTask task_for_each_group(size_t n, const std::function<Wholes(Wholes&)>& answer,
+                                  cl_ulong bound = small_bound) {
   AlgorithmTask task{.n = n};
-  const Wholes all = seeded_wholes(groups_in_line * n);
+  const Wholes all = seeded_wholes(groups_in_line * n, bound);
   for (auto first = all.begin(); first != all.end(); first += n) {
     Wholes own(first, first + n);
     const Wholes result = answer(own);
@@ -45,16 +46,34 @@ Wholes running_sums(Wholes& own) {
   return sums;
 }
 
-Wholes in_rising_order(Wholes& own) {
-  Wholes sorted = own;
-  std::sort(sorted.begin(), sorted.end());
-  return sorted;
+template <size_t ValuesForEachItem = 1>
+AlgorithmTask sorted_values(TaskSize size) {
+  const auto in_rising_order = [](Wholes& own) {
+    Wholes sorted = own;
+    std::sort(sorted.begin(), sorted.end());
+    return sorted;
+  };
+  return task_for_each_group(ValuesForEachItem * size.group, in_rising_order, widest_bound(size));
 }
 
-Wholes odd_ones_first(Wholes& own) {
-  Wholes kept(own.size());
-  std::copy_if(own.begin(), own.end(), kept.begin(), [](cl_ulong value) { return value % 2; });
-  return kept;
+// A word's lowest byte is its key, which is below 128. The others show whether equal keys keep their order.
+AlgorithmTask sorted_by_keys(TaskSize size) {
+  const auto in_order_of_keys = [](Wholes& own) {
+    for (cl_ulong& value : own) value &= ~cl_ulong{0x80};
+    Wholes sorted = own;
+    std::ranges::stable_sort(sorted, {}, [](cl_ulong value) { return cl_uchar(value); });
+    return sorted;
+  };
+  return task_for_each_group(size.group, in_order_of_keys, CL_UINT_MAX);
+}
+
+AlgorithmTask odd_ones_first(TaskSize size) {
+  const auto odd_ones = [](Wholes& own) {
+    Wholes kept(own.size());
+    std::copy_if(own.begin(), own.end(), kept.begin(), [](cl_ulong value) { return value % 2; });
+    return kept;
+  };
+  return task_for_each_group(size.group, odd_ones, CL_UINT_MAX);
 }
 
 template <Wholes (*Answer)(Wholes&), size_t ValuesForEachItem = 1>
@@ -67,7 +86,7 @@ AlgorithmTask running_sums_of_chunks(TaskSize size) { return task_for_each_group
 AlgorithmTask counts_of_remainders(TaskSize size) {
   constexpr size_t bins = 13;
   const size_t n = groups_in_line * uneven_share(size);
-  AlgorithmTask task{seeded_wholes(n), Wholes(bins), n};
+  AlgorithmTask task{seeded_wholes(n, CL_UINT_MAX), Wholes(bins), n};
   for (const cl_ulong value : task.given) ++task.expected[value % bins];
   return task;
 }
@@ -76,14 +95,14 @@ size_t overhung_side(TaskSize size) { return groups_along_side * size.group - (s
 
 AlgorithmTask transposed_matrix(TaskSize size) {
   const size_t n = overhung_side(size);
-  AlgorithmTask task{seeded_wholes(n * n), Wholes(n * n), n};
+  AlgorithmTask task{seeded_wholes(n * n, widest_bound(size)), Wholes(n * n), n};
   for (size_t at = 0; at < n * n; ++at) task.expected[at] = task.given[at % n * n + at / n];
   return task;
 }
 
 AlgorithmTask product_of_matrices(TaskSize size) {
   const size_t n = overhung_side(size);
-  AlgorithmTask task{seeded_wholes(2 * n * n), Wholes(n * n), n};
+  AlgorithmTask task{seeded_wholes(2 * n * n, widest_bound(size)), Wholes(n * n), n};
   for (size_t at = 0; at < n * n; ++at) {
     for (size_t k = 0; k < n; ++k) task.expected[at] += task.given[at / n * n + k] * task.given[(n + k) * n + at % n];
   }
@@ -94,7 +113,7 @@ template <size_t PlacesForEachItem>
 AlgorithmTask weighed_neighbours(TaskSize size) {
   constexpr int reach = 2;
   const int n = PlacesForEachItem * size.items_in_line() - 1;
-  AlgorithmTask task{seeded_wholes(n), Wholes(n), size_t(n)};
+  AlgorithmTask task{seeded_wholes(n, widest_bound(size)), Wholes(n), size_t(n)};
   for (int at = 0; at < n; ++at) {
     for (int step = -reach; step <= reach; ++step) {
       task.expected[at] += (step + reach + 1) * task.given[std::clamp(at + step, 0, n - 1)];
@@ -155,8 +174,7 @@ PROBE({.id = "build.compaction",
        .uses = {"barrier", "atomic_or"},
        .needs = {with_language(1, 1)},
        .builds_on = {"simulation.global-atomics"}},
-      algorithm_cases(uint_only(), {{"by_bit_masks", for_each_group<odd_ones_first>},
-                                    {"by_scan", for_each_group<odd_ones_first>}})) {
+      algorithm_cases(uint_only(), {{"by_bit_masks", odd_ones_first}, {"by_scan", odd_ones_first}})) {
   TRIGGER { expect_algorithms(gpu, cases, kernel_file("build/algorithms/selection.cl")); }
 }
 
@@ -181,10 +199,9 @@ PROBE({.id = "build.comparison-sorts",
        .rule = barrier_rule,
        .uses = {"barrier"},
        .builds_on = {"build.trivial-kernel"}},
-      algorithm_cases(any_element(),
-                      {{"merging", for_each_group<in_rising_order>},
-                       {"bitonic_by_pairs", for_each_group<in_rising_order, 2>, GroupShape::power_of_two},
-                       {"bitonic_by_partners", for_each_group<in_rising_order>, GroupShape::power_of_two}})) {
+      algorithm_cases(any_element(), {{"merging", sorted_values<>},
+                                      {"bitonic_by_pairs", sorted_values<2>, GroupShape::power_of_two},
+                                      {"bitonic_by_partners", sorted_values<>, GroupShape::power_of_two}})) {
   TRIGGER { expect_algorithms(gpu, cases, kernel_file("build/algorithms/sorts.cl")); }
 }
 
@@ -196,8 +213,7 @@ PROBE({.id = "build.radix-sorts",
        .uses = {"barrier", "atomic_inc"},
        .needs = {with_language(1, 1)},
        .builds_on = {"simulation.global-atomics"}},
-      algorithm_cases(uint_only(),
-                      {{"by_digits", for_each_group<in_rising_order>}, {"by_bits", for_each_group<in_rising_order>}})) {
+      algorithm_cases(uint_only(), {{"by_digits", sorted_by_keys}, {"by_bits", sorted_by_keys}})) {
   TRIGGER { expect_algorithms(gpu, cases, kernel_file("build/algorithms/selection.cl")); }
 }
 

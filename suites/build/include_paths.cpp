@@ -1,25 +1,10 @@
 // Headers that the compiler reads from files.
-#include <fstream>
-
-#include "programs.hpp"
+#include "header_files.hpp"
 
 namespace clq {
 
 const std::string needs_value = "#if VALUE != 42\n#error another header was read\n#endif\n" + increment_source;
 const std::string includes_value = "#include \"value.h\"\n" + needs_value;
-
-static std::string folder_with_header(const std::filesystem::path& folder, int value) {
-  std::filesystem::create_directories(folder);
-  std::ofstream(folder / "value.h") << "#define VALUE " << value << "\n";
-  return folder.string();
-}
-
-// The probes choose which paths have spaces, so the user's temporary folder must have none.
-static std::filesystem::path plain_folder() {
-  auto folder = scratch_folder();
-  skip_unless(folder.string().find_first_of(" \"") == std::string::npos, "the temporary folder's path has a space");
-  return folder;
-}
 
 // PoCL 0.9 looked for options inside the path, and failed on a folder whose name held -g.
 PROBE({.id = "build.include-directories",
@@ -32,7 +17,11 @@ PROBE({.id = "build.include-directories",
        .workaround = "Paste the header's text into the source."}) {
   TRIGGER {
     const std::string folder = folder_with_header(plain_folder() / "lib-g-w-cl-opt-disable", 42);
-    gpu.build(includes_value, "-I " + plain_folder().string() + " -I " + folder);
+    const auto first = plain_folder(), last = plain_folder();
+    std::ofstream(first / "first.h") << "#include \"last.h\"\n";
+    std::ofstream(last / "last.h") << "#include \"value.h\"\n";
+    gpu.build("#include \"first.h\"\n" + needs_value,
+              "-I " + first.string() + " -I " + folder + " -I " + last.string());
   }
   WORKAROUND { gpu.build("#define VALUE 42\n" + needs_value); }
 }
@@ -94,8 +83,9 @@ PROBE({.id = "build.changed-header-is-read",
        .builds_on = {"build.include-directories"},
        .workaround = "Put a hash of the headers into a comment in the source."}) {
   const auto folder = plain_folder();
+  std::ofstream(folder / "outer.h") << "#include \"value.h\"\n";  // A cache may look only at what the source names.
   const auto sees = [&](int value, const std::string& comment) {
-    const std::string source = comment + "#include \"value.h\"\n" + stores_value;
+    const std::string source = comment + "#include \"outer.h\"\n" + stores_value;
     expect_turns(gpu, gpu.build(source, "-I " + folder_with_header(folder, value)), 0, value);
   };
   TRIGGER {

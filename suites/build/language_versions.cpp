@@ -2,6 +2,7 @@
 #include "language_versions.hpp"
 
 #include "founding_threads.hpp"
+#include "inputs.hpp"
 #include "macros.hpp"
 
 namespace clq {
@@ -165,13 +166,25 @@ PROBE({.id = "build.program-scope-variable",
                        : language_version(gpu) >= Version{2, 0},
               "the device does not claim program-scope variables");
   const auto adds_up = [&](const std::string& source, const auto&... state) {
-    const cl::Kernel kernel = gpu.kernel(source, optional ? "-cl-std=CL3.0" : "-cl-std=CL2.0");
-    expect_values("the first total", gpu.run<cl_int>(kernel, {1}, 1, cl::NullRange, state...), {41});
-    expect_values("the second total", gpu.run<cl_int>(kernel, {2}, 1, cl::NullRange, state...), {43});
+    const cl::Program program = gpu.build(source, modern_c_option(gpu));
+    const auto total_after = [&](const char* name, cl_int value) {
+      return gpu.run<cl_int>(cl::Kernel(program, name), {value}, 1, cl::NullRange, state...);
+    };
+    expect_values("the first total", total_after("add", 1), {41});
+    expect_values("the total that another kernel leaves", total_after("scale", 2), {82});
+    expect_values("the last total", total_after("add", 3), {85});
   };
-  TRIGGER { adds_up("global int total = 40; kernel void k(global int* out) { *out = total += *out; }"); }
+  TRIGGER {
+    const std::string source = R"(global int total = 40;
+      kernel void add(global int* out) { *out = total += *out; }
+      kernel void scale(global int* out) { *out = total *= *out; })";
+    adds_up(source);
+    for_input("a second program of the same source", [&] { adds_up(source); });
+  }
   WORKAROUND {
-    adds_up("kernel void k(global int* out, global int* total) { *out = *total += *out; }", gpu.buffer<cl_int>({40}));
+    adds_up(R"(kernel void add(global int* out, global int* total) { *out = *total += *out; }
+               kernel void scale(global int* out, global int* total) { *out = *total *= *out; })",
+            gpu.buffer<cl_int>({40}));
   }
 }
 

@@ -5,14 +5,19 @@ namespace clq {
 
 // hashcat builds in one step on Apple's processors, where this route fails, and Boost.Compute skips it on PoCL.
 PROBE({.id = "build.compile-and-link",
-       .summary = "A kernel calls a function of another object, compiled apart and then linked",
+       .summary = "A kernel calls a function of another object, compiled apart with its own options and then linked",
        .spec = api_spec("clLinkProgram"),
        .rule = "Linking compiled objects resolves their external functions and gives an executable.",
        .uses = {"clCompileProgram", "clLinkProgram"},
        .needs = {with_linker},
        .builds_on = {"build.trivial-kernel"},
        .workaround = "Join the sources, and call clBuildProgram."}) {
-  TRIGGER { expect_turns(gpu, linked(gpu, {compiled(gpu, caller_source), compiled(gpu, helper_source)}), 41, 42); }
+  const std::string caller = "int next(int x); kernel void k(global int* out) { *out = next(*out) ^ OWN; }";
+  const std::string helper = "int next(int x) { return x == 41 ? OWN : 0; }";
+  TRIGGER {
+    const cl::Program program = linked(gpu, {compiled(gpu, caller, "-D OWN=2"), compiled(gpu, helper, "-D OWN=40")});
+    expect_turns(gpu, program, 41, 42);
+  }
   WORKAROUND { expect_turns(gpu, gpu.build(caller_source + helper_source), 41, 42); }
 }
 
@@ -95,10 +100,11 @@ PROBE({.id = "build.libraries",
        .builds_on = {"build.compile-and-link"},
        .workaround = "Keep the objects, and link them all into each program."}) {
   TRIGGER {
-    const cl::Program helper = compiled(gpu, helper_source);
+    const cl::Program helper = compiled(gpu, "int inner(int x); int next(int x) { return inner(x); }");
+    const cl::Program inner = compiled(gpu, "#define next inner\n" + helper_source);
     const cl::Program caller = compiled(gpu, caller_source);
     const auto links_through_library = [&](const std::string& options) {
-      const cl::Program library = linked(gpu, {helper}, options);
+      const cl::Program library = linked(gpu, {helper, inner}, options);
       const cl::Program program = linked(gpu, {caller, library});
       expect_turns(gpu, program, 41, 42);
       expect_binary_type(gpu, library, CL_PROGRAM_BINARY_TYPE_LIBRARY);

@@ -1,4 +1,6 @@
 // Valid code without barriers that optimisers and back ends have got wrong.
+#include <random>
+
 #include "two_groups.hpp"
 
 namespace clq {
@@ -96,7 +98,11 @@ PROBE({.id = "build.minimum-of-argument-and-local-size",
        .workaround = "Pass the local size through a volatile variable."}) {
   const auto takes_minimum = [&](const std::string& statements) {
     const std::string source = "kernel void k(global int* data, int n) { " + statements + " }";
-    expect_two_groups(gpu, gpu.build(source), "k", 1, 5, [](int) { return 1; });
+    const cl::Program program = gpu.build(source);
+    const cl_int group = std::min<size_t>(3, gpu.group_limit({program, "k"}));
+    for (const cl_int n : {5, 2, -4}) {
+      expect_two_groups(gpu, program, "k", group, n, [&](int) { return std::min(n, group); });
+    }
   };
   TRIGGER { takes_minimum("data[get_global_id(0)] = min(n, (int)get_local_size(0));"); }
   WORKAROUND { takes_minimum("volatile int size = get_local_size(0); data[get_global_id(0)] = min(n, size);"); }
@@ -144,6 +150,20 @@ PROBE({.id = "build.byte-stores-into-words",
   WORKAROUND { stores_with("words[i / 4] = (words[i / 4] & ~(255u << i % 4 * 8)) | (i / 4 + 1) << i % 4 * 8;"); }
 }
 
+template <class T>
+static std::vector<T> seeded_table(size_t length) {
+  std::vector<T> table(length);
+  std::ranges::generate(table, std::mt19937(length));
+  return table;
+}
+
+template <class T>
+static std::string constant_table(const std::string& declarator, const std::vector<T>& table) {
+  std::string source = "constant " + declarator + "[] = {";
+  for (const T value : table) source += text(value, ", ");
+  return source + "};\n";
+}
+
 // John the Ripper keeps its tables in global memory on NVIDIA's oldest GPUs, which had trouble with constant memory.
 PROBE({.id = "build.constant-tables",
        .summary = "Tables in constant memory, of the program and of an argument, are read at computed indices",
@@ -152,20 +172,33 @@ PROBE({.id = "build.constant-tables",
        .uses = {"constant", "__constant"},
        .builds_on = {"build.trivial-kernel"},
        .workaround = "Pass tables as global const buffers."}) {
+  // Tables of odd lengths and unlike elements lie side by side, so each must be aligned anew.
+  const auto bytes = seeded_table<cl_uchar>(251);
+  const auto shorts = seeded_table<cl_ushort>(127);
+  const auto own = seeded_table<cl_int>(61);
+  const auto given = seeded_table<cl_int>(62);
   const auto looks_up = [&](const std::string& head, const auto&... tables) {
     const cl::Kernel kernel = gpu.kernel(head + R"( {
       const int id = get_global_id(0);
-      out[id] = (id % 2 ? primes : squares)[3 - id];
+      out[id] = (id % 2 ? own : given)[id * 7 % 61] ^ shorts[id * 3 % 127] ^ bytes[id * 5 % 251] << 16;
     })");
-    expect_values("out", gpu.run<cl_int>(kernel, {0, 0, 0, 0}, 4, cl::NullRange, tables...), {16, 5, 4, 2});
+    std::vector<cl_int> expected(256);
+    for (size_t id = 0; id < expected.size(); ++id) {
+      expected[id] = (id % 2 ? own : given)[id * 7 % 61] ^ shorts[id * 3 % 127] ^ bytes[id * 5 % 251] << 16;
+    }
+    const std::vector<cl_int> zeros(expected.size());
+    expect_values("out", gpu.run(kernel, zeros, zeros.size(), cl::NullRange, gpu.buffer(tables)...), expected);
   };
-  const cl::Buffer squares = gpu.buffer<cl_int>({1, 4, 9, 16});
   TRIGGER {
-    looks_up("constant int primes[] = {2, 3, 5, 7}; kernel void k(global int* out, constant int* squares)", squares);
+    looks_up(constant_table("uchar bytes", bytes) + constant_table("ushort shorts", shorts) +
+                 constant_table("int own", own) + "kernel void k(global int* out, constant int* given)",
+             given);
   }
   WORKAROUND {
-    looks_up("kernel void k(global int* out, global const int* squares, global const int* primes)", squares,
-             gpu.buffer<cl_int>({2, 3, 5, 7}));
+    looks_up(
+        "kernel void k(global int* out, global const int* given, global const int* own, global const ushort* shorts, "
+        "global const uchar* bytes)",
+        given, own, shorts, bytes);
   }
 }
 

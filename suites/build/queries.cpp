@@ -86,7 +86,7 @@ PROBE({.id = "build.program-queries-after-build",
        .builds_on = {"build.trivial-kernel"}}) {
   TRIGGER {
     const std::string options = "-D UNUSED=1 -cl-mad-enable";
-    const cl::Program program = gpu.build(two_kernels, options);
+    const cl::Program program = expect_built(gpu.try_build(gpu.build(two_kernels, "-D EARLIER=1"), options));
     cases.check<"CL_PROGRAM_BUILD_STATUS">([&] { expect_build_status(gpu, program, CL_BUILD_SUCCESS); });
     cases.check<"CL_PROGRAM_BUILD_OPTIONS">([&] {
       const std::string answer = program.getBuildInfo<CL_PROGRAM_BUILD_OPTIONS>(gpu.device);

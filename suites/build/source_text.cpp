@@ -84,10 +84,16 @@ PROBE({.id = "build.source-in-pieces",
   TRIGGER {
     const char* pieces[] = {"kernel vo#error past the length", "id k(global int* out) { *o", "", "ut += 1; }}}"};
     const size_t lengths[] = {9, 0, 0, 10};
-    cl_int code = CL_SUCCESS;
-    const cl::Program program(clCreateProgramWithSource(gpu.context(), 4, pieces, lengths, &code));
-    expect_success("clCreateProgramWithSource", code);
-    expect_turns(gpu, expect_built(gpu.try_build(program)), 41, 42);
+    const auto expect_joined = [&](const size_t* sizes) {
+      cl_int code = CL_SUCCESS;
+      const cl::Program program(clCreateProgramWithSource(gpu.context(), 4, pieces, sizes, &code));
+      expect_success("clCreateProgramWithSource", code);
+      expect_turns(gpu, expect_built(gpu.try_build(program)), 41, 42);
+    };
+    expect_joined(lengths);
+    pieces[0] = "kernel vo";
+    pieces[3] = "ut += 1; }";
+    expect_joined(nullptr);
   }
   WORKAROUND { expect_turns(gpu, gpu.build(increment_source), 41, 42); }
 }

@@ -37,7 +37,7 @@ kernel void by_bit_masks(global uint* out, global const uint* in, local uint* ma
   if (place < n) out[get_group_id(0) * n + place] = value;
 }
 
-// Each group sorts its values, which are below 128.
+// Each group sorts its values by their lowest bytes, which are below 128.
 kernel void by_bits(global uint* out, global const uint* in, local uint* cells, int n) {
   local uint* keys = cells + n;
   const uint item = get_local_id(0);

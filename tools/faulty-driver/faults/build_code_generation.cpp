@@ -25,4 +25,10 @@ FAULT("constant-tables-not-uploaded") { replace_in_source(R"((constant int \w+)\
 
 FAULT("printf-ignores-alternative-form") { replace_in_source("%#", "%"); }
 
+FAULT("local-memory-holds-32-bits") {
+  edit_source([](const std::string& source) {
+    return matches(source, "#define T ulong") ? replace_matches(source, R"(local T\*)", "local uint*") : source;
+  });
+}
+
 }  // namespace faulty

@@ -105,4 +105,10 @@ FAULT("unloaded-compiler-stays-away") {
   refuse<&Api::clBuildProgram>(CL_COMPILER_NOT_AVAILABLE, [](auto...) { return unloaded; });
 }
 
+FAULT("compile-step-ignores-options") {
+  edit_arguments<&Api::clCompileProgram>([](auto, auto, auto, const char*& options, auto...) { options = ""; });
+}
+
+FAULT("last-include-folder-wins") { drop_options(R"(-I \S+ (?=-I))"); }
+
 }  // namespace faulty

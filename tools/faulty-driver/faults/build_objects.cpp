@@ -81,4 +81,35 @@ FAULT("null-buffer-refused") {
   });
 }
 
+FAULT("null-buffer-leaves-the-last") {
+  static std::set<std::pair<cl_kernel, cl_uint>> already_set;
+  refuse<&Api::clSetKernelArg>(CL_SUCCESS, [](cl_kernel kernel, cl_uint index, size_t size, const void* value) {
+    const bool is_first = already_set.emplace(kernel, index).second;
+    return !is_first && size == sizeof(cl_mem) && value && !*static_cast<const cl_mem*>(value);
+  });
+}
+
+FAULT("long-argument-loses-high-word") {
+  wrap<&Api::clSetKernelArg>([](auto& next, cl_kernel kernel, cl_uint index, size_t size, const void* value) {
+    if (size != sizeof(cl_long16) || !value) return next(kernel, index, size, value);
+    cl_ulong16 lanes{};
+    std::memcpy(&lanes, value, size);
+    for (cl_ulong& lane : lanes.s) lane &= UINT32_MAX;
+    return next(kernel, index, size, &lanes);
+  });
+}
+
+FAULT("wide-argument-set-once") {
+  static std::set<std::pair<cl_kernel, cl_uint>> already_set;
+  refuse<&Api::clSetKernelArg>(CL_SUCCESS, [](cl_kernel kernel, cl_uint index, size_t size, const void* value) {
+    return value && size > sizeof(cl_uint4) && !already_set.emplace(kernel, index).second;
+  });
+}
+
+FAULT("library-keeps-first-object") {
+  edit_arguments<&Api::clLinkProgram>([](auto, auto, auto, const char* options, cl_uint& inputs, auto...) {
+    if (options && matches(options, "-create-library")) inputs = std::min(inputs, 1U);
+  });
+}
+
 }  // namespace faulty
