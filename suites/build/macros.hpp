@@ -12,7 +12,7 @@ namespace clq {
 inline constexpr cl_int undefined_macro = -1;
 
 enum class MacroQuestion {
-  value,
+  value,     // An empty definition gives 0.
   presence,  // A defined name gives 1, since its definition may be empty.
 };
 
@@ -28,7 +28,7 @@ inline MacroAnswers macros_of(const Gpu& gpu, const std::vector<std::string>& na
                               const std::string& options = "") {
   std::string source = "kernel void k(global int* out) {\n";
   for (size_t i = 0; i < names.size(); ++i) {
-    const std::string answer = question == MacroQuestion::value ? names[i] : "1";
+    const std::string answer = question == MacroQuestion::value ? names[i] + " + 0" : "1";
     source += text("#ifdef ", names[i], "\n  out[", i, "] = ", answer, ";\n#endif\n");
   }
   return {names, gpu.run(gpu.kernel(source + "}", options), std::vector(names.size(), undefined_macro), 1)};

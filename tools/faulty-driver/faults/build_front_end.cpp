@@ -111,4 +111,13 @@ FAULT("compile-step-ignores-options") {
 
 FAULT("last-include-folder-wins") { drop_options(R"(-I \S+ (?=-I))"); }
 
+FAULT("capability-without-macro") { claim<cl_bool>(CL_DEVICE_PIPE_SUPPORT, CL_TRUE); }
+
+FAULT("version-macros-stop-at-1-2") { prepend_to_source("#undef CL_VERSION_2_0"); }
+
+FAULT("fast-fma-unclaimed") {
+  claim<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN);
+  prepend_to_source("#undef FP_FAST_FMAF\n#define FP_FAST_FMAF 1");
+}
+
 }  // namespace faulty
