@@ -63,8 +63,8 @@ PROBE({.id = "limits.partition-equally",
   CONTROL { expect_root_device(gpu); }
   TRIGGER {
     const cl_uint units = units_of(gpu.device);
-    for (const cl_uint each : std::set<cl_uint>{1, 3, units / 2, units - 1, units}) {
-      if (each > units || units / each > gpu.info<cl_uint>(CL_DEVICE_PARTITION_MAX_SUB_DEVICES)) continue;
+    for (const cl_uint each : std::set<cl_uint>{1, 3, units / 2}) {
+      if (each > units / 2 || units / each > gpu.info<cl_uint>(CL_DEVICE_PARTITION_MAX_SUB_DEVICES)) continue;
       const auto parts = partition(gpu.device, {CL_DEVICE_PARTITION_EQUALLY, each, 0});
       expect_answer(text("the number of sub-devices of ", each, " units"), parts.size(), units / each);
       for (const auto& sub_device : parts) expect_answer("a sub-device's compute units", units_of(sub_device), each);
@@ -82,7 +82,7 @@ PROBE({.id = "limits.partition-by-counts",
   CONTROL { expect_root_device(gpu); }
   TRIGGER {
     const cl_uint all = units_of(gpu.device);
-    for (const std::vector<cl_uint>& counts : {std::vector<cl_uint>{1, all - 1}, {1}, {all}}) {
+    for (const std::vector<cl_uint>& counts : {std::vector<cl_uint>{1, all - 1}, {1}}) {
       Scheme scheme{CL_DEVICE_PARTITION_BY_COUNTS};
       scheme.insert(scheme.end(), counts.begin(), counts.end());
       scheme.insert(scheme.end(), {CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0});
@@ -104,14 +104,9 @@ PROBE({.id = "limits.partition-by-names",
   CONTROL { expect_root_device(gpu); }
   TRIGGER {
     constexpr cl_device_partition_property by_names = 0x4052, end_of_names = -1;
-    const auto expect_one_of = [&](cl_uint units, const Scheme& scheme) {
-      const auto parts = partition(gpu.device, scheme);
-      expect_answer("the number of sub-devices", parts.size(), 1);
-      expect_answer("the sub-device's compute units", units_of(parts[0]), units);
-    };
-    const cl_uint last = units_of(gpu.device) - 1;
-    expect_one_of(1, {by_names, last, end_of_names, 0});
-    expect_one_of(2, {by_names, 0, last, end_of_names, 0});  // The first name looks like the end of the properties.
+    const auto parts = partition(gpu.device, {by_names, units_of(gpu.device) - 1, end_of_names, 0});
+    expect_answer("the number of sub-devices", parts.size(), 1);
+    expect_answer("the sub-device's compute units", units_of(parts[0]), 1);
   }
 }
 

@@ -118,7 +118,7 @@ FAULT("local-addresses-wrap") {
   edit_source([](const std::string& source) {
     std::smatch found;
     if (!std::regex_search(source, found, std::regex(R"(local (?:volatile )?\w+ (\w+)\[)"))) return source;
-    return replace_matches(source, "\\b" + found.str(1) + "\\[(?=[a-z])", "$& 4095 & ");
+    return replace_matches(source, "\\b" + found.str(1) + "\\[(?=[a-z])", "$& 16383 & ");
   });
 }
 
