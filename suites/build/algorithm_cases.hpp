@@ -105,7 +105,8 @@ inline std::vector<std::optional<size_t>> group_sizes_for(GroupShape shape) {
 }
 
 // A processor's driver compiles a kernel again for each size. So by default a way runs twice: in the first type at the
-// usual size, and in another type at a size that takes turns among the small, the largest and one.
+// usual size, and in another type at a size that takes turns among the small, the largest and one. The turn of the
+// last type falls on groups of one, so the first way also runs in that type at the small size.
 inline Cases<AlgorithmVariant> algorithm_cases(const std::vector<ElementType>& types,
                                                const std::vector<AlgorithmWay>& ways) {
   Cases<AlgorithmVariant> cases;
@@ -115,7 +116,8 @@ inline Cases<AlgorithmVariant> algorithm_cases(const std::vector<ElementType>& t
     const size_t other_type = types.size() == 1 ? 0 : 1 + way % (types.size() - 1);
     for (size_t type = 0; type < types.size(); ++type) {
       for (size_t size = 0; size < sizes.size(); ++size) {
-        const bool is_default = (type == 0 && size == 0) || (type == other_type && size == other_size);
+        const bool is_default = (type == 0 && size == 0) || (type == other_type && size == other_size) ||
+                                (way == 0 && type == types.size() - 1 && size == 1);
         const std::string group = sizes[size] ? text(*sizes[size]) : "max";
         cases.push_back({.id = text(ways[way].kernel, ";", types[type].name, ";group=", group),
                          .param = {ways[way], types[type], sizes[size]},
