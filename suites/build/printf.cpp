@@ -1,65 +1,7 @@
 // printf in a kernel.
-#include <fcntl.h>
-#include <unistd.h>
-
-#include <fstream>
-#include <map>
-#include <sstream>
-
-#include "programs.hpp"
+#include "printing.hpp"
 
 namespace clq {
-
-struct PrintfCall {
-  std::string format;
-  std::string arguments;
-  std::string expected;
-};
-
-static std::string printed_by(const Gpu& gpu, const cl::Kernel& kernel) {
-  const auto path = scratch_folder() / "printed";
-  std::fflush(stdout);
-  const int saved = dup(STDOUT_FILENO);
-  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-  dup2(file, STDOUT_FILENO);
-  const cl_int code = code_of([&] {
-    gpu.launch(kernel, 1, cl::NullRange);
-    gpu.queue.finish();
-  });
-  std::fflush(stdout);
-  dup2(saved, STDOUT_FILENO);
-  close(saved);
-  close(file);
-  expect_success("the launch", code);
-  std::ifstream printed(path);
-  return {std::istreambuf_iterator<char>(printed), {}};
-}
-
-// One kernel prints a numbered line for each chosen case. `call_of` turns a case into its call.
-template <class Param, class CallOf>
-static void expect_printed(const Gpu& gpu, const CaseTable<Param>& cases, const CallOf& call_of) {
-  std::map<const Param*, size_t> numbers;
-  std::string source = "kernel void k(void) {\n  printf(\"plain text\\n\");\n";
-  for (const auto& one : cases.all) {
-    if (!is_chosen(one.id)) continue;
-    const size_t number = numbers.size();
-    numbers[&one.param] = number;
-    const PrintfCall& call = call_of(one.param);
-    source += text("  printf(\"<", number, ">", call.format, ";\\n\", ", call.arguments, ");\n");
-  }
-  const std::string printed = printed_by(gpu, gpu.kernel(source + "}"));
-  skip_unless(!printed.empty(), "the driver prints to another stream than standard output");
-  std::vector<std::string> lines;
-  std::istringstream stream(printed);
-  for (std::string line; std::getline(stream, line);) lines.push_back(line);
-  lines.resize(1 + numbers.size());
-  cases.each([&](const Param& param) {
-    const size_t number = numbers.at(&param);
-    const std::string expected = text("<", number, ">", call_of(param).expected, ";");
-    const bool found = printed.find(expected + "\n") != std::string::npos;
-    expect(found, '"' + expected + '"', '"' + lines[1 + number] + '"', printed);
-  });
-}
 
 static Cases<PrintfCall> scalar_conversions() {
   return {
@@ -92,9 +34,10 @@ PROBE({.id = "build.printf-scalars",
 
 struct PrintedLane {
   std::string type;
-  std::string precision;
+  std::string style;      // Flags, width and precision.
   std::string in_vector;  // The length modifier and the conversion.
   std::string alone;
+  cl_long step = 1;  // From one lane's value to the next.
 };
 
 struct PrintedVector {
@@ -112,25 +55,37 @@ static Cases<PrintedVector> printed_vectors() {
   for (const PrintedLane& lane : lanes) {
     for (const int width : {2, 3, 4, 8, 16}) cases.push_back({text(lane.type, width), {lane, width}});
   }
+  const std::vector<PrintedLane> styled = {{"char", "+5", "hhd", "d", -31},
+                                           {"ushort", "#", "hx", "x", 16001},
+                                           {"uint", "010", "hlX", "X", 1000000007},
+                                           {"long", "-15", "ld", "ld", -50000000021},
+                                           {"double", ".10", "le", "e", -70001}};
+  for (const PrintedLane& lane : styled) {
+    for (const int width : {2, 3, 4}) cases.push_back({text(lane.type, width), {lane, width}});
+  }
   return cases;
 }
 
 static PrintfCall printed_by_lanes(const PrintedVector& vector) {
-  PrintfCall call;
+  const PrintedLane& lane = vector.lane;
+  PrintfCall call{.needs_doubles = lane.type == "double"};
+  const bool is_real = call.needs_doubles || lane.type == "float";
   for (int i = 1; i <= vector.width; ++i) {
     const std::string comma = i > 1 ? "," : "";
-    call.format += text(comma, "%", vector.lane.precision, vector.lane.alone);
-    call.arguments += text(comma, "(", vector.lane.type, ")", i);
-    call.expected += text(comma, i);
+    const long long value = i * lane.step;
+    call.format += text(comma, "%", lane.style, lane.alone);
+    call.arguments += text(comma, "(", lane.type, ")", value);
+    call.expected += comma + (is_real ? printed_by_host("%" + lane.style + lane.alone, double(value))
+                                      : printed_by_host("%" + lane.style + "ll" + lane.alone.back(), value));
   }
   return call;
 }
 
 static PrintfCall printed_whole(const PrintedVector& vector) {
-  const PrintfCall lanes = printed_by_lanes(vector);
-  return {.format = text("%", vector.lane.precision, "v", vector.width, vector.lane.in_vector),
-          .arguments = text("(", vector.lane.type, vector.width, ")(", lanes.arguments, ")"),
-          .expected = lanes.expected};
+  PrintfCall call = printed_by_lanes(vector);
+  call.format = text("%", vector.lane.style, "v", vector.width, vector.lane.in_vector);
+  call.arguments = text("(", vector.lane.type, vector.width, ")(", call.arguments, ")");
+  return call;
 }
 
 // Vectors travel through C's variable arguments, which know nothing of them. PoCL has printed wrong lanes for several
@@ -147,6 +102,76 @@ PROBE({.id = "build.printf-vectors",
       printed_vectors()) {
   TRIGGER { expect_printed(gpu, cases, printed_whole); }
   WORKAROUND { expect_printed(gpu, cases, printed_by_lanes); }
+}
+
+// Work-items may print at once, so that even their characters mix. Whole lines are what a reader needs.
+static void expect_lines_in_any_order(std::string printed, std::string expected) {
+  auto lines = printed_lines(printed), expected_lines = printed_lines(expected);
+  const std::string log = printed;
+  std::ranges::sort(printed);
+  std::ranges::sort(expected);
+  expect(printed == expected, text("the ", expected.size(), " characters of ", expected_lines.size(), " lines"),
+         text(printed.size(), " that differ, in ", lines.size()), log);
+  std::ranges::sort(lines);
+  std::ranges::sort(expected_lines);
+  not_required([&] { expect_nicety(lines == expected_lines, "each line in one piece", "lines that are mixed"); });
+}
+
+// The output goes through a buffer that all work-items share, and that the driver has to empty after each launch.
+PROBE({.id = "build.printf-from-launches",
+       .summary = "printf loses and repeats nothing over many work-items, kernels and launches, and returns 0",
+       .spec = c_spec("printf-output-synchronization"),
+       .rule = "A launch's output is flushed when its event completes, in any order of work-items. Success gives 0.",
+       .uses = {"printf"},
+       .needs = {with_language(1, 2), with_full_profile},
+       .builds_on = {"build.trivial-kernel"}}) {
+  TRIGGER {
+    const cl::Program program = gpu.build(kernel_file("build/printing.cl"));
+    printed_by(gpu, {program, "greet"});
+    const cl::Kernel first(program, "first"), second(program, "second");
+    const auto expect_output = [](const std::string& printed, const std::string& expected) {
+      expect(printed == expected, '"' + expected + '"', '"' + printed + '"');
+    };
+    cases.check<"items=300">([&] {
+      constexpr int items = 300;
+      std::string expected;
+      for (int item = 0; item < items; ++item) {
+        for (int turn = 0; turn < item % 4; ++turn) expected += text("item ", item, " turn ", turn, "\n");
+        if (item % 3 == 0) expected += text(item % 2 ? "odd " : "even ", item / 2, item % 2 ? ".5\n" : ".0\n");
+      }
+      const std::string printed = printed_during([&] {
+        gpu.launch({program, "diverge"}, items, cl::NullRange);
+        gpu.queue.finish();
+      });
+      expect_lines_in_any_order(printed, expected);
+    });
+    cases.check<"launches=12">([&] {
+      std::string expected;
+      const std::string printed = printed_during([&] {
+        for (cl_int launch = 0; launch < 12; ++launch) {
+          gpu.launch(launch % 3 ? first : second, 1, cl::NullRange, launch);
+          expected += launch % 3 ? text("first ", launch, ";") : text(launch, " second;");
+        }
+        gpu.queue.finish();
+      });
+      expect_output(printed, expected);
+    });
+    cases.check<"flush=event">([&] {
+      const std::string printed = printed_during([&] {
+        cl::Kernel kernel = first;
+        cl::Event done;
+        kernel.setArg(0, 7);
+        gpu.queue.enqueueNDRangeKernel(kernel, cl::NullRange, 1, cl::NullRange, nullptr, &done);
+        done.wait();
+      });
+      expect_output(printed, "first 7;");
+    });
+    cases.check<"return-value">([&] {
+      std::vector<cl_int> returned;
+      printed_during([&] { returned = gpu.run<cl_int>({program, "returning"}, {7, 7, 7}, 1); });
+      expect_values("the value returned by call", returned, {0, 0, 0});
+    });
+  }
 }
 
 }  // namespace clq
