@@ -7,6 +7,7 @@
 #include <iostream>
 #include <map>
 
+#include "other_processes.hpp"
 #include "probe.hpp"
 
 namespace repro {
@@ -57,19 +58,14 @@ bool has_ended = false;
 
 cl::Device choose_device(const std::string& wanted) {
   const bool is_index = wanted.find_first_not_of("0123456789") == std::string::npos;
-  std::vector<cl::Platform> platforms;
-  code_of([&] { cl::Platform::get(&platforms); });
   int index = 0;
-  for (const auto& platform : platforms) {
-    std::vector<cl::Device> devices;
-    code_of([&] { platform.getDevices(CL_DEVICE_TYPE_ALL, &devices); });
-    for (const auto& device : devices) {
-      const auto name = text(platform.getInfo<CL_PLATFORM_NAME>(), ", ", device.getInfo<CL_DEVICE_NAME>());
-      const bool fits = is_index ? wanted == text(index++) : strcasestr(name.c_str(), wanted.c_str()) != nullptr;
-      if (!fits) continue;
-      std::cout << "device: " << name << ", " << device.getInfo<CL_DRIVER_VERSION>() << std::endl;
-      return device;
-    }
+  for (const auto& device : all_devices()) {
+    const cl::Platform platform(Gpu{device}.info<cl_platform_id>(CL_DEVICE_PLATFORM));
+    const auto name = text(platform.getInfo<CL_PLATFORM_NAME>(), ", ", device.getInfo<CL_DEVICE_NAME>());
+    const bool fits = is_index ? wanted == text(index++) : strcasestr(name.c_str(), wanted.c_str()) != nullptr;
+    if (!fits) continue;
+    std::cout << "device: " << name << ", " << device.getInfo<CL_DRIVER_VERSION>() << std::endl;
+    return device;
   }
   throw Skip{"no device matches " + wanted};
 }
@@ -147,6 +143,18 @@ bool declare_probe(Declaration declaration, std::function<Cases<NoParam>()> case
   return true;
 }
 
+std::vector<cl::Device> all_devices() {
+  std::vector<cl::Platform> platforms;
+  code_of([&] { cl::Platform::get(&platforms); });
+  std::vector<cl::Device> devices;
+  for (const auto& platform : platforms) {
+    std::vector<cl::Device> its_own;
+    code_of([&] { platform.getDevices(CL_DEVICE_TYPE_ALL, &its_own); });
+    devices.insert(devices.end(), its_own.begin(), its_own.end());
+  }
+  return devices;
+}
+
 bool is_thorough() { return repro::chosen_case != repro::usual_cases; }
 
 bool is_chosen(const std::string& id) {
@@ -192,6 +200,7 @@ bool large_sizes() { return false; }
 }  // namespace clq
 
 int main(int argc, char** argv) {
+  if (argc >= 4 && argv[1] == clq::errands_flag) clq::run_errands({argv + 2, argv + argc});
   auto part = clq::Part::trigger;
   std::string device = "0";
   repro::chosen_case = repro::subject().reported_case;

@@ -3,6 +3,7 @@
 //   --loader                        sends the ICD loader's path, and loads no driver
 //   --list WHEREABOUTS LIBRARY      sends the driver's devices
 //   --serve WHEREABOUTS             answers each job with its cases, and then an outcome
+// A probe may start it with --errands, which other_processes.hpp describes.
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -16,6 +17,7 @@
 #include "crash_trace.hpp"
 #include "execution.hpp"
 #include "listing.hpp"
+#include "other_processes.hpp"
 #include "protocol_json.hpp"
 #include "registry.hpp"
 #include "tracing.hpp"
@@ -65,6 +67,8 @@ int run_worker(int argc, char** argv) {
     trace_crashes_to(std::filesystem::path(argv[2]).replace_filename(crash_trace_name));
     serve();
     enter_stage(Stage::exit, {});
+  } else if (mode == errands_flag && argc >= 4) {
+    run_errands({argv + 2, argv + argc});
   } else {
     return run_catch_command_line(argc, argv);
   }

@@ -1,4 +1,6 @@
 // Compilers that mishandle source text, options, headers and the language's macros.
+#include <set>
+
 #include "fault.hpp"
 
 namespace faulty {
@@ -111,13 +113,25 @@ FAULT("compile-step-ignores-options") {
 
 FAULT("last-include-folder-wins") { drop_options(R"(-I \S+ (?=-I))"); }
 
-FAULT("capability-without-macro") { claim<cl_bool>(CL_DEVICE_PIPE_SUPPORT, CL_TRUE); }
-
 FAULT("version-macros-stop-at-1-2") { prepend_to_source("#undef CL_VERSION_2_0"); }
 
 FAULT("fast-fma-unclaimed") {
   claim<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN);
   prepend_to_source("#undef FP_FAST_FMAF\n#define FP_FAST_FMAF 1");
+}
+
+// What another process has cached is taken even if a definition has another value. A link stands for an entry.
+FAULT("disk-cache-confuses-options") {
+  edit_options([](const std::string& options) {
+    static std::set<std::string> stored_here;
+    const std::string key = replace_matches(options, R"(=\d+)", "");
+    if (!options.starts_with("-I ") || stored_here.contains(key)) return options;
+    const auto entry = memory_file().concat(std::to_string(std::hash<std::string>()(key)));
+    std::error_code exists;
+    std::filesystem::create_symlink(options, entry, exists);
+    if (!exists) stored_here.insert(key);
+    return std::filesystem::read_symlink(entry).string();
+  });
 }
 
 }  // namespace faulty

@@ -99,10 +99,18 @@ FAULT("long-argument-loses-high-word") {
   });
 }
 
-FAULT("wide-argument-set-once") {
-  static std::set<std::pair<cl_kernel, cl_uint>> already_set;
-  refuse<&Api::clSetKernelArg>(CL_SUCCESS, [](cl_kernel kernel, cl_uint index, size_t size, const void* value) {
-    return value && size > sizeof(cl_uint4) && !already_set.emplace(kernel, index).second;
+// The storage of a wide argument moves to the launch, and the kernel is left with zeros.
+FAULT("wide-argument-lasts-one-launch") {
+  static std::map<cl_kernel, std::map<cl_uint, size_t>> wide_sizes;
+  before<&Api::clSetKernelArg>([](cl_kernel kernel, cl_uint index, size_t size, const void* value) {
+    if (value && size > sizeof(cl_uint4)) wide_sizes[kernel][index] = size;
+  });
+  wrap<&Api::clEnqueueNDRangeKernel>([](auto& next, cl_command_queue queue, cl_kernel kernel, auto... rest) {
+    const cl_int code = next(queue, kernel, rest...);
+    for (const auto& [index, size] : wide_sizes[kernel])
+      real().clSetKernelArg(kernel, index, size, Bytes(size, 0).data());
+    wide_sizes.erase(kernel);
+    return code;
   });
 }
 
