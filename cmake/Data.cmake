@@ -15,11 +15,12 @@ foreach(header IN LISTS clq_compat_headers)
 endforeach()
 
 add_custom_command(
-  OUTPUT ${clq_include_dir}/clquirks_workarounds.h ${clq_man_dir}/clquirks.1
+  OUTPUT ${clq_include_dir}/clquirks_workarounds.h ${clq_include_dir}/clquirks_workarounds.cl ${clq_man_dir}/clquirks.1
   COMMAND ${CMAKE_COMMAND} -E rm -rf matrices baselines
   COMMAND ${CMAKE_COMMAND} -E copy_directory ${PROJECT_SOURCE_DIR}/ci/matrices matrices
   COMMAND ${CMAKE_COMMAND} -E copy_directory ${PROJECT_SOURCE_DIR}/ci/baselines baselines
   COMMAND clquirks export --header ${clq_include_dir}/clquirks_workarounds.h
+          --kernel-header ${clq_include_dir}/clquirks_workarounds.cl
   COMMAND clquirks man-page > ${clq_man_dir}/clquirks.1
   WORKING_DIRECTORY ${CLQUIRKS_DATA_DIR}
   DEPENDS clquirks ${clq_matrices} ${clq_baselines}

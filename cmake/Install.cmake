@@ -2,6 +2,8 @@
 install(TARGETS clquirks clquirks-workarounds EXPORT clquirksTargets RUNTIME DESTINATION bin)
 install(TARGETS clquirks-worker RUNTIME DESTINATION bin)
 install(TARGETS clquirks-faulty LIBRARY DESTINATION lib/clquirks)
+install(TARGETS clquirks-stand-in LIBRARY DESTINATION lib/clquirks/exec)
+install(DIRECTORY workarounds DESTINATION share/clquirks)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/include ${PROJECT_BINARY_DIR}/share DESTINATION .
         PATTERN Testing EXCLUDE PATTERN clquirks-out EXCLUDE)
 # ctest refuses to start unless it can write its log there, and the tree may be read-only.

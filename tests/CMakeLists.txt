@@ -21,7 +21,8 @@ foreach(script IN LISTS scripts)
 endforeach()
 
 # The tests build these against headers of their own. Here they get the warnings, and a compile command for the linter.
-add_library(header-users OBJECT fixtures/header_client.c ${PROJECT_SOURCE_DIR}/examples/long-loop/main.c)
+add_library(header-users OBJECT fixtures/application.c fixtures/header_client.c
+                                ${PROJECT_SOURCE_DIR}/examples/long-loop/main.c)
 target_link_libraries(header-users PRIVATE clquirks::workarounds)
 set_target_properties(header-users PROPERTIES UNITY_BUILD OFF)
 

@@ -182,7 +182,7 @@ def test_every_output_has_the_gravest_first(tmp_path):
 
 def test_a_query_has_the_gravest_first():
     printed = clquirks("query", "--driver", POCL).stdout
-    impacts = re.findall(r"^    impact: +(\S+)", printed, flags=re.M)
+    impacts = re.findall(r"^  affected +\S+ +([a-z-]+)", printed, flags=re.M)
     assert len(set(impacts)) >= 5 and impacts == sorted(impacts, key=IMPACTS.index)
 
 

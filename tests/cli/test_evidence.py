@@ -54,10 +54,6 @@ def test_every_workaround_has_been_seen_to_work():
     assert sorted(offered - proven_on_real_drivers() - shown_by_faults()) == []
 
 
-def test_a_workaround_has_both_words_and_code():
-    assert [id for id, p in all_probes().items() if bool(p["workaround"]) != bool(p.get("workaround_code"))] == []
-
-
 def test_no_fault_vouches_for_too_many_probes():
     counts = collections.Counter(fault for _, fault, probes in planted_evidence() for _ in probes)
     assert [fault for fault, count in counts.items() if count > MOST_PROBES_FOR_ONE_FAULT] == []

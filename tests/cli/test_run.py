@@ -134,7 +134,7 @@ def test_risky_probes_are_skipped_on_a_gpu(faulty, tmp_path):
 
 
 def test_explain_gives_the_rule_the_reports_and_the_workarounds_code():
-    probe = all_probes()["images.unused-image-argument"]
+    probe = all_probes()["build.default-language-is-1x"]
     explained = clquirks("explain", probe["id"]).stdout
     for part in (probe["summary"], probe["rule"], probe["spec"], probe["reports"][0], probe["workaround"]):
         assert part in explained

@@ -1,5 +1,5 @@
 clq_apply_sanitizers()
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(clquirks ${sources})
-target_link_libraries(clquirks PRIVATE CLI11::CLI11 clq_fuzz clq_kernels clq_report clq_runner)
-add_dependencies(clquirks clquirks-worker)
+target_link_libraries(clquirks PRIVATE CLI11::CLI11 clq_exec clq_fuzz clq_kernels clq_report clq_runner)
+add_dependencies(clquirks clquirks-stand-in clquirks-worker)

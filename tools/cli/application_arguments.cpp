@@ -37,6 +37,10 @@ void add_query(CLI::App& app, ExitCode& result) {
       ->excludes(local)
       ->excludes("--driver");
   add_repeatable(command, "--probe", options.patterns, "Only probes whose id matches")->type_name("GLOB");
+  command->add_option("--uses", options.sources, "Only the findings that these kernels and host sources can meet")
+      ->type_name("FILE")
+      ->check(not_empty);
+  command->add_flag("--all", options.all, "List every probe, with its evidence");
   auto* json = command->add_flag_callback(
       "--json", [] { options.format = QueryFormat::json; }, "Print JSON");
   auto* defines = command->add_flag_callback(
@@ -54,12 +58,34 @@ void add_query(CLI::App& app, ExitCode& result) {
 }
 
 void add_export(CLI::App& app, ExitCode& result) {
-  static DataChoice data;
-  static std::filesystem::path header;
-  auto* command = app.add_subcommand("export", "Write a C header that answers as query does, at run time");
-  add_data(command, data);
-  command->add_option("--header", header, "The file to write")->type_name("FILE")->check(not_empty)->required();
-  command->callback([&] { result = export_command(data, header); });
+  static ExportOptions options;
+  auto* command = app.add_subcommand("export", "Write a C header that answers as query does, or the fixes for kernels");
+  add_data(command, options.data);
+  command->add_option("--header", options.header, "The C header to write")->type_name("FILE")->check(not_empty);
+  command->add_option("--kernel-header", options.kernel_header, "The OpenCL C header to write")
+      ->type_name("FILE")
+      ->check(not_empty);
+  command->callback([&] { result = export_command(options); });
+}
+
+void add_exec(CLI::App& app, ExitCode&) {
+  constexpr std::int64_t tebibyte_in_mebibytes = 1 << 20;
+  static ExecOptions options;
+  auto* command = app.add_subcommand("exec", "Run a program as it is, with the fixes that its device needs");
+  command->positionals_at_end();
+  command->add_option("PROGRAM", options.command, "After --, the program and its arguments")->required();
+  auto* fixes = add_repeatable(command, "--fix", options.fixes, "Use these fixes on every device, and no others")
+                    ->type_name("GLOB");
+  command->add_flag("--no-fixes", options.no_fixes, "Only watch, or capture")->excludes(fixes);
+  auto* capture =
+      command->add_option("--capture", options.capture, "Write each distinct launch there, as a launch file")
+          ->type_name("DIR")
+          ->check(not_empty);
+  command->add_option("--capture-limit", options.capture_mebibytes, "The most that those may take; by default, 256")
+      ->type_name("MIB")
+      ->check(CLI::Range(std::int64_t{1}, tebibyte_in_mebibytes))
+      ->needs(capture);
+  command->callback([] { exec_command(options); });
 }
 
 void add_check(CLI::App& app, ExitCode& result) {
@@ -142,7 +168,7 @@ void add_judge(CLI::App& app, ExitCode& result) {
 }  // namespace
 
 void add_application_commands(CLI::App& app, ExitCode& result) {
-  for (const auto add : {add_query, add_export, add_check, add_fuzz, add_judge}) add(app, result);
+  for (const auto add : {add_query, add_export, add_exec, add_check, add_fuzz, add_judge}) add(app, result);
 }
 
 }  // namespace clq

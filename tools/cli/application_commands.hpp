@@ -1,4 +1,5 @@
-// The commands for application teams: query, export, check and fuzz. Each throws InputError for what the user can mend.
+// The commands for application teams: query, export, exec, check and fuzz.
+// Each throws InputError for what the user can mend.
 #pragma once
 
 #include <fmt/format.h>
@@ -55,8 +56,24 @@ struct QueryOptions {
   std::filesystem::path dump;
   bool local = false;
   std::vector<std::string> patterns;
+  std::vector<std::filesystem::path> sources;
+  bool all = false;
   QueryFormat format = QueryFormat::plain;
   IfUnknown if_unknown = IfUnknown::nearest;
+};
+
+struct ExportOptions {
+  DataChoice data;
+  std::filesystem::path header;
+  std::filesystem::path kernel_header;
+};
+
+struct ExecOptions {
+  std::vector<std::string> command;
+  std::vector<std::string> fixes;
+  bool no_fixes = false;
+  std::filesystem::path capture;
+  std::uint64_t capture_mebibytes = 256;
 };
 
 struct CheckOptions {
@@ -87,7 +104,8 @@ struct FuzzOptions {
 
 ExitCode fuzz_command(const FuzzOptions& options);
 ExitCode query_command(const QueryOptions& options);
-ExitCode export_command(const DataChoice& data, const std::filesystem::path& header);
+ExitCode export_command(const ExportOptions& options);
+[[noreturn]] void exec_command(const ExecOptions& options);
 ExitCode check_command(const CheckOptions& options);
 
 }  // namespace clq

@@ -12,6 +12,7 @@
 #include "model_json.hpp"
 #include "phrases.hpp"
 #include "probe_source.hpp"
+#include "shipped.hpp"
 #include "source_program.hpp"
 #include "survey.hpp"
 #include "terminal.hpp"
@@ -74,10 +75,23 @@ const ProbeEntry& entry_named(const std::vector<ProbeEntry>& catalogue, const Pr
   throw InputError(fmt::format("there is no probe '{}'; {}", id.text, hint));
 }
 
-std::vector<Probe> catalogued_probes() {
-  std::vector<Probe> probes;
-  for (ProbeEntry& entry : read_catalogue()) probes.push_back(std::move(entry.probe));
+std::vector<Probe> catalogued_probes() { return described_probes(read_catalogue()); }
+
+// For the name of a built-in, a call or a fix.
+std::vector<Probe> probes_about(const std::vector<ProbeEntry>& catalogue, const std::string& word) {
+  std::vector<Probe> probes = described_probes(catalogue);
+  std::erase_if(probes, [&](const Probe& probe) {
+    return std::ranges::count(probe.uses, word) == 0 && probe.fix != FixId{word};
+  });
   return probes;
+}
+
+void print_workaround(const Probe& probe) {
+  if (!probe.workaround) return fmt::print("\nWorkaround\n  No workaround is known.\n");
+  fmt::print("\nWorkaround\n  {}\n", *probe.workaround);
+  if (probe.fix)
+    fmt::print("  This is the fix {}, which `clquirks exec` switches on where it is needed.\n", probe.fix->text);
+  if (!probe.workaround_code.empty()) fmt::print("\n{}\n", indented(probe.workaround_code));
 }
 
 void print_device(const Target& target, const std::vector<Probe>& probes) {
@@ -143,16 +157,29 @@ ExitCode list_command(const std::vector<Suite>& suites, ListFormat format) {
   return ExitCode::done;
 }
 
+ExitCode list_fixes_command() {
+  for (const Shipped& fix : shipped_workarounds()) {
+    if (fix.is_fix()) fmt::print("{:36} {}\n", fix.name.text, fix.summary);
+  }
+  return ExitCode::done;
+}
+
 ExitCode explain_command(const ProbeId& id, bool as_program) {
   const auto catalogue = read_catalogue();
-  const ProbeEntry& entry = entry_named(catalogue, id);
+  const std::vector<Probe> about = probes_about(catalogue, id.text);
+  if (about.size() > 1 && !as_program) {
+    for (const Probe& probe : about) fmt::print("{:48} {}\n", probe.id.text, probe.summary);
+    fmt::print("`clquirks explain PROBE` tells more of each.\n");
+    return ExitCode::done;
+  }
+  const ProbeEntry& entry = entry_named(catalogue, about.size() == 1 ? about.front().id : id);
   if (as_program) {
     fmt::print("{}", source_program(entry, whole_case));
     return ExitCode::done;
   }
   const Probe& probe = entry.probe;
   const ProbeText text = probe_text(entry);
-  fmt::print("{} ({}{})\n{}.\n", id.text, kind_phrase(probe), probe.risky ? ", risky" : "", probe.summary);
+  fmt::print("{} ({}{})\n{}.\n", probe.id.text, kind_phrase(probe), probe.risky ? ", risky" : "", probe.summary);
   if (!text.history.empty()) fmt::print("\nWhy\n  {}\n", text.history);
   fmt::print("\nSpecification\n  {}\n  {}\n", probe.rule, probe.spec);
   if (!probe.reports.empty()) fmt::print("\nReports\n  {}\n", fmt::join(probe.reports, "\n  "));
@@ -164,7 +191,7 @@ ExitCode explain_command(const ProbeId& id, bool as_program) {
   }
   if (!entry.builds_on.empty()) fmt::print("\nBuilds on\n");
   for (const auto& owner : entry.builds_on) fmt::print("  {}\n", owner.text);
-  if (probe.workaround) fmt::print("\nWorkaround\n  {}\n\n{}\n", *probe.workaround, indented(text.workaround));
+  print_workaround(probe);
   fmt::print("\nThe probe, from {}\n\n{}\n", entry.source_file, indented(text.code));
   return ExitCode::done;
 }

@@ -7,6 +7,8 @@
 
 #include "answers_output.hpp"
 #include "application_commands.hpp"
+#include "application_words.hpp"
+#include "built_in_fixes.hpp"
 #include "catalogue.hpp"
 #include "clinfo.hpp"
 #include "driver_identity.hpp"
@@ -89,6 +91,13 @@ std::set<const Probe*> chosen_probes(const Knowledge& knowledge, const std::vect
   return chosen;
 }
 
+// What is unknown is still counted, since it is no sign that the sources are safe.
+void keep_those_touched(DeviceAnswers& each, const std::vector<KnownFinding>& touched) {
+  for (const KnownFinding& finding : touched) each.words[finding.probe] = finding.words;
+  each.unknown_left_out = std::ranges::count(each.answers, Verdict::unknown, &Answer::verdict);
+  std::erase_if(each.answers, [&](const Answer& answer) { return !each.words.contains(answer.probe); });
+}
+
 }  // namespace
 
 // The suite's own probes are always known, so an application's code compiles whatever the matrices hold. The installed
@@ -105,21 +114,21 @@ Knowledge read_knowledge(const DataChoice& data, const std::vector<Device>& aske
       print_note("no matrices are installed in " + installed.string());
     }
   }
-  std::vector<Probe> probes;
-  for (ProbeEntry& entry : probes_listed ? std::vector<ProbeEntry>() : read_catalogue()) {
-    if (entry.role != Role::measurement) probes.push_back(std::move(entry.probe));
-  }
-  return Knowledge(read_matrices(paths, asked), std::move(probes));
+  return Knowledge(read_matrices(paths, asked),
+                   probes_listed ? std::vector<Probe>() : described_probes(read_catalogue()));
 }
 
 ExitCode query_command(const QueryOptions& options) {
   const auto dumped = options.dump.empty() ? std::vector<Device>() : dumped_devices(options.dump);
   const Knowledge knowledge = read_knowledge(options.data, dumped);
   const auto probes = chosen_probes(knowledge, options.patterns);
+  const Vocabulary words = application_words(options.sources, knowledge.probes());
   std::vector<DeviceAnswers> devices;
   for (const Device& device : chosen_devices(options, knowledge, dumped)) {
-    devices.push_back({device, knowledge.answers_for(device, options.if_unknown)});
-    std::erase_if(devices.back().answers, [&](const Answer& answer) { return !probes.contains(answer.probe); });
+    DeviceAnswers& each =
+        devices.emplace_back(DeviceAnswers{device, knowledge.answers_for(device, options.if_unknown)});
+    std::erase_if(each.answers, [&](const Answer& answer) { return !probes.contains(answer.probe); });
+    if (!options.sources.empty()) keep_those_touched(each, touched_findings(knowledge, device, words));
   }
   if (devices.empty()) return options.devices.report_none();
 
@@ -129,13 +138,25 @@ ExitCode query_command(const QueryOptions& options) {
     }
     fmt::print("{}", answers_defines(devices));
   } else {
-    fmt::print("{}", options.format == QueryFormat::json ? answers_json(devices) : answers_text(devices));
+    const Listed listed = options.all || !options.patterns.empty() ? Listed::everything : Listed::affected;
+    fmt::print("{}", options.format == QueryFormat::json ? answers_json(devices) : answers_text(devices, listed));
   }
   return ExitCode::done;
 }
 
-ExitCode export_command(const DataChoice& data, const fs::path& header) {
-  for (const fs::path& matrix : data.matrices) refuse_to_replace(matrix, header);
+ExitCode export_command(const ExportOptions& options) {
+  const auto& [data, header, for_kernels] = options;
+  if (header.empty() && for_kernels.empty()) throw InputError("--header or --kernel-header is required");
+  if (header == for_kernels) throw InputError("--header and --kernel-header name one file");
+  for (const fs::path& matrix : data.matrices) {
+    refuse_to_replace(matrix, header);
+    refuse_to_replace(matrix, for_kernels);
+  }
+  if (!for_kernels.empty()) {
+    replace_files({{for_kernels, kernel_header(macro_name)}});
+    fmt::print("{}: {} fixes of built-ins\n", one_line(for_kernels.string()), built_in_fixes().size());
+  }
+  if (header.empty()) return ExitCode::done;
   const Knowledge knowledge = read_knowledge(data);
   replace_files({{header, workarounds_header(knowledge)}});
   for (const MeasuredColumn& column : knowledge.columns()) {

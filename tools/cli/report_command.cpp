@@ -65,6 +65,7 @@ class ReportWriter {
     if (entry != entries_.end()) {
       reproducer = reproducer_of(*entry, finding);
       sources.history = probe_text(*entry).history;
+      sources.current = &entry->probe;
     } else if (probe.suite != Suite::kernels || !probe.id.text.starts_with("kernels.")) {
       throw InputError("this version of clquirks has no probe " + probe.id.text);
     } else if (options_.kernels.empty()) {

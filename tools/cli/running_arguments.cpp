@@ -76,6 +76,7 @@ void add_devices(CLI::App& app, ExitCode& result) {
 void add_list(CLI::App& app, ExitCode& result) {
   static std::vector<Suite> suites;
   static ListFormat format = ListFormat::plain;
+  static bool of_fixes = false;
   auto* command = app.add_subcommand("list", "List the probes; loads no driver");
   add_suites(command, suites);
   auto* json = command->add_flag_callback(
@@ -84,14 +85,16 @@ void add_list(CLI::App& app, ExitCode& result) {
       ->add_flag_callback(
           "--markdown", [] { format = ListFormat::markdown; }, "Print the manual's catalogue page")
       ->excludes(json);
-  command->callback([&] { result = list_command(suites, format); });
+  command->add_flag("--fixes", of_fixes, "List the fixes instead")->excludes("--suite", "--json", "--markdown");
+  command->callback([&] { result = of_fixes ? list_fixes_command() : list_command(suites, format); });
 }
 
 void add_explain(CLI::App& app, ExitCode& result) {
   static ProbeId id;
   static bool as_program = false;
   auto* command = app.add_subcommand("explain", "Tell what a probe asks and why, with its workaround's code");
-  command->add_option("PROBE", id.text, "A probe's id")->required();
+  command->add_option("PROBE", id.text, "A probe's id; or a built-in, a call or a fix, for the probes about it")
+      ->required();
   command->add_flag("--program", as_program, "Print the probe as a standalone C++ program instead");
   command->callback([&] { result = explain_command(id, as_program); });
 }

@@ -23,6 +23,7 @@ using ProbeId = Id<struct ProbeTag>;
 using DeviceId = Id<struct DeviceTag>;
 using RunId = Id<struct RunTag>;
 using CaseId = Id<struct CaseTag>;
+using FixId = Id<struct FixTag>;
 
 // The one case of a probe that declares none. In any other it takes a fault that no single case shows.
 inline const CaseId whole_case{"whole"};
@@ -63,7 +64,8 @@ struct Probe {
   std::string rule;                  // What that section requires, or leaves open.
   std::vector<std::string> reports;  // Addresses, or the forum, title and year of a thread.
   std::optional<std::string> workaround;
-  std::string workaround_code;
+  std::string workaround_code;  // Of its fix, or of its advice.
+  std::optional<FixId> fix;
   Symptom symptom = Symptom::wrong_answer;
   bool risky = false;
   std::vector<std::string> uses;      // The calls and built-ins that it is about.
@@ -160,6 +162,11 @@ struct Result {
   std::vector<Difference> differences;  // From its baseline.
   bool operator==(const Result&) const = default;
 };
+
+// A fix is not tried on an invalid call, so there the workaround is the advice not to make it.
+inline bool is_fixed(const Probe& probe, const Result& result) {
+  return probe.fix && result.workaround == WorkaroundResult::works && result.impact != Impact::invalid_call;
+}
 
 // The row of the faults that belong to a device, and to no one probe. A run that meets one has it, chosen or not.
 inline const ProbeId used_process_probe{"queues.long-lived-process"};

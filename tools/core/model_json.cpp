@@ -67,6 +67,7 @@ CLQ_DEFINE_JSON(Probe) {
   field.required("reports", value.reports);
   field.required("workaround", value.workaround);
   field.optional("workaround_code", value.workaround_code);
+  field.optional("fix", value.fix);
   field.optional("symptom", value.symptom);
   field.optional("risky", value.risky);
   field.optional("uses", value.uses);

@@ -24,6 +24,7 @@ struct ProbeEntry {
   size_t source_line = 0;             // Any line of its PROBE(...): compilers differ.
   std::vector<ProbeId> builds_on;     // Directly or through others.
   std::vector<CaseId> invalid_cases;  // Those whose use is invalid.
+  std::string written_workaround;     // What its WORKAROUND block does, if it has one. The runner fills it in.
   std::string launch_file;            // Of a probe in the suite `kernels`.
 };
 

@@ -1,4 +1,4 @@
-# Never sanitized: it runs inside a driver's library. Whoever links it defines `real` and `dispatch`.
+# Never sanitized: it runs inside a driver's library, or another's program. Whoever links it defines `real` and `dispatch`.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(clq_hooks STATIC ${sources})
 target_include_directories(clq_hooks PUBLIC . ${OpenCL_INCLUDE_DIRS})

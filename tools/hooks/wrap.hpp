@@ -21,7 +21,8 @@ struct Slot;
 
 template <auto Call, class Returned, class... Arguments>
 struct Slot<Call, Returned (*)(Arguments...)> {
-  static inline std::function<Returned(Arguments...)> outermost;
+  // Never destroyed: a program may still call while it exits.
+  static inline auto& outermost = *new std::function<Returned(Arguments...)>;
   static Returned enter(Arguments... arguments) { return outermost(arguments...); }
 };
 

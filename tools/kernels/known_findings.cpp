@@ -10,6 +10,12 @@ namespace {
 
 bool is_everyday_word(const std::string& word, const Vocabulary& source) {
   const WordSet keywords{"for", "while", "if", "switch", "float", "uint", "uchar", "float4", "size_t"};
+  const WordSet common_calls{
+      "clBuildProgram",         "clCreateBuffer",      "clCreateKernel",       "clCreateProgramWithSource",
+      "clEnqueueNDRangeKernel", "clEnqueueReadBuffer", "clEnqueueWriteBuffer", "clFinish",
+      "clGetDeviceIDs",         "clGetDeviceInfo",     "clGetPlatformInfo",    "clGetProgramBuildInfo",
+      "clGetProgramInfo",       "clSetKernelArg",      "clWaitForEvents"};
+  if (common_calls.contains(word) || word.starts_with("clRelease")) return true;
   if (word.starts_with("image") || word == "sampler_t") return false;
   return !source.called.contains(word) || keywords.contains(word) || word.starts_with("get_");
 }

@@ -1,5 +1,5 @@
 clq_apply_sanitizers()
-clq_library(knowledge PUBLIC clq_core PRIVATE clq_os)
+clq_library(knowledge PUBLIC clq_core PRIVATE clq_fixes clq_os)
 
 set(parts driver_families.h identify.h instruction_set.h figures.h decide.h header.h.in)
 list(TRANSFORM parts PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)

@@ -4,9 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
 #include "driver_identity.hpp"
 #include "model_json.hpp"
+#include "shipped.hpp"
 #include "text.hpp"
 
 namespace clq {
@@ -60,6 +62,12 @@ std::string workaround_for(const Answer& answer) {
   return fmt::format("{} {}", *answer.probe->workaround, outcome);
 }
 
+std::optional<FixId> fix_of(const Answer& answer) {
+  const Shipped* shipped = shipped_for(answer.probe->id);
+  return shipped && shipped->is_fix() && answer.impact != Impact::invalid_call ? std::optional(shipped->name)
+                                                                               : std::nullopt;
+}
+
 std::vector<Answer> gravest_first(std::vector<Answer> answers) {
   const auto order = [](const Answer& answer) { return std::tuple(!answer.impact, answer.impact); };
   std::stable_sort(answers.begin(), answers.end(), [&](auto& a, auto& b) { return order(a) < order(b); });
@@ -76,7 +84,40 @@ std::string affected_text(const Answer& answer) {
   add("evidence:", reason_for(answer));
   if (!answer.evidence.empty()) add("seen:", shorten(answer.evidence[0].result->detail, 200));
   add("workaround:", workaround_for(answer));
+  if (const auto fix = fix_of(answer)) add("fix:", fix->text);
   return text;
+}
+
+std::string brief_text(const DeviceAnswers& each) {
+  std::string text;
+  std::set<std::string> reasons;
+  for (const Answer& answer : gravest_first(each.answers)) {
+    if (answer.verdict != Verdict::affected) continue;
+    std::vector<std::string> marks;
+    if (answer.impact) marks.emplace_back(name_of(*answer.impact));
+    if (answer.inferred) marks.emplace_back("inferred");
+    if (const auto fix = fix_of(answer); fix && answer.switch_on) marks.push_back("fix: " + fix->text);
+    if (each.words.contains(answer.probe))
+      marks.push_back(fmt::format("by {}", fmt::join(each.words.at(answer.probe), " ")));
+    const std::string line = fmt::format("affected    {:<48}  {}", answer.probe->id.text, fmt::join(marks, "; "));
+    text += "  " + one_line(trim(line)) + "\n";
+    if (answer.probe->workaround && answer.impact != Impact::invalid_call)
+      text += "      " + one_line(workaround_for(answer)) + "\n";
+    reasons.insert("  " + one_line(reason_for(answer)) + "\n");
+  }
+  if (text.empty()) return "";
+  return fmt::format("\n{}\nEvidence:\n{}`clquirks explain PROBE` has the code; --all lists every probe.\n", text,
+                     fmt::join(reasons, ""));
+}
+
+std::string counts_of(const DeviceAnswers& each) {
+  const auto count = [&](Verdict verdict) { return std::ranges::count(each.answers, verdict, &Answer::verdict); };
+  if (each.unknown_left_out) {
+    return fmt::format("the sources can meet {} of its findings; {} probes are unknown", each.answers.size(),
+                       *each.unknown_left_out);
+  }
+  return fmt::format("{} affected, {} unaffected, {} unknown", count(Verdict::affected), count(Verdict::unaffected),
+                     count(Verdict::unknown));
 }
 
 std::string grouped_text(const std::vector<Answer>& answers, Verdict verdict) {
@@ -117,22 +158,22 @@ Json answer_json(const Answer& answer) {
   json["evidence"] = std::move(evidence);
   json["figures"] = answer.figures;
   json["workaround"] = probe.workaround ? Json(*probe.workaround) : Json();
+  json["fix"] = fix_of(answer) ? Json(*fix_of(answer)) : Json();
   json["define"] = macro_name(probe.id);
   return json;
 }
 
 }  // namespace
 
-std::string answers_text(const std::vector<DeviceAnswers>& devices) {
+std::string answers_text(const std::vector<DeviceAnswers>& devices, Listed listed) {
   std::vector<std::string> sections;
   for (const DeviceAnswers& each : devices) {
-    const auto count = [&](Verdict verdict) {
-      return std::count_if(each.answers.begin(), each.answers.end(),
-                           [&](const Answer& a) { return a.verdict == verdict; });
-    };
-    std::string text = fmt::format("{} ({}): {} affected, {} unaffected, {} unknown\n", describe(each.device),
-                                   one_line(each.device.id.text), count(Verdict::affected), count(Verdict::unaffected),
-                                   count(Verdict::unknown));
+    std::string text =
+        fmt::format("{} ({}): {}\n", describe(each.device), one_line(each.device.id.text), counts_of(each));
+    if (listed == Listed::affected) {
+      sections.push_back(text + brief_text(each));
+      continue;
+    }
     for (const Answer& answer : gravest_first(each.answers)) {
       if (answer.verdict == Verdict::affected) text += "\n" + affected_text(answer);
     }
@@ -144,14 +185,15 @@ std::string answers_text(const std::vector<DeviceAnswers>& devices) {
 
 std::string answers_json(const std::vector<DeviceAnswers>& devices) {
   Json list = Json::array();
-  for (const auto& [device, answers] : devices) {
+  for (const DeviceAnswers& each : devices) {
+    const Device& device = each.device;
     const DriverIdentity identity = identify(device);
     Json json = device;
     json["family"] = identity.family;
     json["release"] = identity.version.numbers.empty() ? Json() : Json(identity.version.text);
     json["model"] = identity.model;
     Json& entries = json["answers"] = Json::array();
-    for (const Answer& answer : gravest_first(answers)) entries.push_back(answer_json(answer));
+    for (const Answer& answer : gravest_first(each.answers)) entries.push_back(answer_json(answer));
     list.push_back(std::move(json));
   }
   return json_text({{"devices", std::move(list)}}, 2) + "\n";

@@ -48,6 +48,12 @@ std::string id_entries(const Knowledge& knowledge) {
   return entries;
 }
 
+std::string macro_entries(const Knowledge& knowledge) {
+  std::string entries;
+  for (const Probe* probe : knowledge.probes()) entries += fmt::format("      {},\n", c_string(macro_name(probe->id)));
+  return entries;
+}
+
 std::string column_entries(const Knowledge& knowledge) {
   constexpr size_t cells_per_line = 100;
   std::string entries;
@@ -84,6 +90,7 @@ std::string workarounds_header(const Knowledge& knowledge) {
   const std::map<std::string_view, std::string> values{{"VERSION", std::string(suite_version())},
                                                        {"PROBES", probe_entries(knowledge)},
                                                        {"IDS", id_entries(knowledge)},
+                                                       {"MACROS", macro_entries(knowledge)},
                                                        {"SHARED", shared_code()},
                                                        {"COLUMNS", column_entries(knowledge)}};
   // One pass, so that a matrix's text is never taken for a placeholder.

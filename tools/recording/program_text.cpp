@@ -229,7 +229,7 @@ std::string program_text(const ProgramParts& parts) {
       "\n// Returns whether the device is healthy.\nstatic bool reproduce(cl_device_id device) {\n" +
       function_body(parts.trigger) + "}\n";
   if (!parts.workaround_body.empty()) {
-    functions += "\n" + comment_lines("The workaround: " + parts.probe.workaround.value_or("")) +
+    functions += "\n" + comment_lines("The workaround: " + parts.workaround) +
                  "static bool work_around(cl_device_id device) {\n" + parts.workaround_body + "}\n";
   }
   const std::string ending = std::string(device_finder) + main_text(parts, functions);

@@ -9,7 +9,8 @@ struct ProgramParts {
   Probe probe;
   CaseResult finding;
   Script trigger;
-  bool was_met = false;  // Otherwise the finding comes from a matrix, and none of its words go into the program.
+  bool was_met = false;    // Otherwise the finding comes from a matrix, and none of its words go into the program.
+  std::string workaround;  // In words.
   std::string workaround_body;
   std::string why_no_workaround;  // If that is empty.
 };

@@ -295,7 +295,10 @@ class Report {
     std::string text =
         fmt::format("\n## Workaround\n\n**{} on this driver:** {}\n",
                     outcome ? fmt::format("It {}", name_of(*outcome)) : "Not tried", prose(*probe_.workaround, 2000));
-    if (!probe_.workaround_code.empty()) text += "\n" + block(probe_.workaround_code, "cpp", 6000);
+    const Probe& current = sources_.current ? *sources_.current : probe_;
+    if (current.fix && current.fix != probe_.fix)
+      text += "\nThis fix is newer than that run, and was not tried in it:\n";
+    if (!current.workaround_code.empty()) text += "\n" + block(current.workaround_code, "c", 12000);
     if (!result_.workaround_detail.empty())
       text += "\nHow it failed:\n\n" + block(result_.workaround_detail, "text", 2000);
     return text;

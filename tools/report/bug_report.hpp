@@ -14,6 +14,7 @@ inline constexpr std::string_view report_mark = "\n## Driver and system\n";
 // What a report tells beyond its matrix.
 struct ReportSources {
   std::string history;                      // Why the probe exists.
+  const Probe* current = nullptr;           // As this release has it.
   std::function<const Table&()> installed;  // Asked only if no other driver of the matrix passes.
 };
 

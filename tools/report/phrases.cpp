@@ -30,8 +30,8 @@ Tally total_of(std::span<const TableColumn> columns) {
   Tally total;
   for (const TableColumn& column : columns) {
     for (size_t i = 0; i < total.by_status.size(); ++i) total.by_status[i] += column.tally.by_status[i];
-    for (const auto count : {&Tally::not_run, &Tally::findings, &Tally::worked_around, &Tally::inherited,
-                             &Tally::conflicts, &Tally::baseline_differences}) {
+    for (const auto count : {&Tally::not_run, &Tally::findings, &Tally::fixed, &Tally::inherited, &Tally::conflicts,
+                             &Tally::baseline_differences}) {
       total.*count += column.tally.*count;
     }
   }
@@ -110,8 +110,8 @@ std::string headline_of(const Table& table) {
 
 std::string findings_phrase(const Tally& tally) {
   if (tally.findings == 0) return tally.verdicts() == 0 ? "no verdicts" : "no findings";
-  return fmt::format("{}{}, {} with a working workaround", counted(tally.findings, "finding"),
-                     tally.inherited > 0 ? fmt::format(" ({} inherited)", tally.inherited) : "", tally.worked_around);
+  return fmt::format("{}{}, {} with a proven fix", counted(tally.findings, "finding"),
+                     tally.inherited > 0 ? fmt::format(" ({} inherited)", tally.inherited) : "", tally.fixed);
 }
 
 std::string_view meaning_of(Impact impact) {

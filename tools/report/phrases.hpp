@@ -28,7 +28,7 @@ bool is_incomplete(const Table& table);
 // The whole matrix in a sentence or two.
 std::string headline_of(const Table& table);
 
-// "3 findings, 2 with a working workaround". Only a tally with a pass can have "no findings".
+// "3 findings, 2 with a proven fix". Only a tally with a pass can have "no findings".
 std::string findings_phrase(const Tally& tally);
 
 // "A valid program gets an error."

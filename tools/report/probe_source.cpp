@@ -27,15 +27,6 @@ std::string without_margin(std::string_view margin, Line line, Line end) {
   return std::string(trim(text));
 }
 
-std::string workaround_in(Line body, Line end) {
-  constexpr std::string_view opening = "  WORKAROUND {";
-  const auto block = first_starting(opening, body, end);
-  if (block == end) return "";
-  const std::string_view rest = block->substr(opening.size());
-  if (rest.ends_with('}')) return std::string(trim(rest.substr(0, rest.size() - 1)));
-  return without_margin("    ", block + 1, first_starting("  }", block + 1, end));
-}
-
 }  // namespace
 
 ProbeText probe_text(const ProbeEntry& entry) {
@@ -54,7 +45,6 @@ ProbeText probe_text(const ProbeEntry& entry) {
   return {.first_line = static_cast<size_t>(start - lines.begin()) + 1,
           .history = replace_all(without_margin("// ", comment, start), "\n", " "),
           .code = without_margin("  ", body, end),
-          .workaround = workaround_in(body, end),
           .has_control = first_starting("  CONTROL {", body, end) != end};
 }
 

@@ -12,10 +12,9 @@ namespace clq {
 const std::map<std::string_view, std::string_view>& embedded_sources();
 
 struct ProbeText {
-  size_t first_line = 0;   // Of its PROBE, counted from 1.
-  std::string history;     // The comment above it.
-  std::string code;        // Its body.
-  std::string workaround;  // The statements of its WORKAROUND block.
+  size_t first_line = 0;  // Of its PROBE, counted from 1.
+  std::string history;    // The comment above it.
+  std::string code;       // Its body.
   bool has_control = false;
 };
 

@@ -48,7 +48,7 @@ void name_columns(std::vector<TableColumn>& columns) {
   }
 }
 
-void sum_up(TableColumn& column) {
+void sum_up(TableColumn& column, const std::vector<const Probe*>& rows) {
   Tally& tally = column.tally;
   for (size_t row = 0; row < column.cells.size(); ++row) {
     Cell& cell = column.cells[row];
@@ -61,7 +61,7 @@ void sum_up(TableColumn& column) {
     if (!cell.has_finding()) continue;
     ++tally.findings;
     if (const auto impact = cell.impact()) ++tally.by_impact.at(static_cast<size_t>(*impact));
-    tally.worked_around += cell.workaround() == WorkaroundResult::works;
+    tally.fixed += cell.workaround() == WorkaroundResult::works && is_fixed(*rows[row], *cell.results.front());
     tally.inherited += cell.is_inherited();
     column.finding_rows.push_back(row);
   }
@@ -196,7 +196,7 @@ Table::Table(const Matrix& matrix, Extent extent) : matrix_(matrix), extent_(ext
     contributions.emplace(index, &run(result.run));
   }
   for (const auto& [index, contributor] : contributions) columns_[index].runs.push_back(contributor);
-  for (TableColumn& column : columns_) sum_up(column);
+  for (TableColumn& column : columns_) sum_up(column, rows_);
   for (const auto& [key, series] : series_of(columns_)) {
     for (size_t row = 0; series.size() > 1 && row < rows_.size(); ++row) find_onsets(series, row);
   }

@@ -41,7 +41,7 @@ struct Tally {
   size_t not_run = 0;
   size_t findings = 0;
   std::array<size_t, spellings(Impact{}).size()> by_impact{};
-  size_t worked_around = 0;
+  size_t fixed = 0;
   size_t inherited = 0;
   size_t conflicts = 0;
   size_t baseline_differences = 0;

@@ -12,6 +12,7 @@
 #include "launch_probes.hpp"
 #include "process.hpp"
 #include "protocol_json.hpp"
+#include "shipped.hpp"
 #include "text.hpp"
 
 namespace clq {
@@ -110,9 +111,21 @@ Json ask_worker(const std::string& question) {
 
 std::vector<ProbeEntry> read_catalogue(const std::vector<std::filesystem::path>& kernels) {
   std::vector<ProbeEntry> entries = launch_probes(kernels);
-  for (const Json& entry : ask_worker("--catalogue")) entries.push_back(entry);
+  for (ProbeEntry entry : ask_worker("--catalogue")) {
+    entry.written_workaround = entry.probe.workaround.value_or("");
+    add_shipped_workaround(entry.probe);
+    entries.push_back(std::move(entry));
+  }
   std::sort(entries.begin(), entries.end(), [](const auto& a, const auto& b) { return a.probe.id < b.probe.id; });
   return entries;
+}
+
+std::vector<Probe> described_probes(const std::vector<ProbeEntry>& entries) {
+  std::vector<Probe> probes;
+  for (const auto& entry : entries) {
+    if (entry.role != Role::measurement) probes.push_back(entry.probe);
+  }
+  return probes;
 }
 
 std::filesystem::path loader_file() { return ask_worker("--loader").get<std::string>(); }

@@ -12,6 +12,9 @@ namespace clq {
 // Every probe and measurement, sorted by id, with the launches in these files and folders. Loads no driver.
 std::vector<ProbeEntry> read_catalogue(const std::vector<std::filesystem::path>& kernels = {});
 
+// The probes as a matrix shows them: without the measurements.
+std::vector<Probe> described_probes(const std::vector<ProbeEntry>& entries);
+
 // The ICD loader that a worker gets, as any application started from here would.
 std::filesystem::path loader_file();
 

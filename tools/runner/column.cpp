@@ -210,19 +210,29 @@ void Column::check_health(const ChosenProbe& last) {
                           simplest.probe.id.text, account_of(attempt));
 }
 
+// A fix is proven by the unchanged trigger. It is there for valid programs.
+std::optional<Attempt> Column::try_workaround(const ChosenProbe& entry, const Result& finding, SharedWorker& shared) {
+  if (entry.probe.fix && finding.impact != Impact::invalid_call) {
+    Driver fixed = target_.driver;
+    fixed.fix = entry.probe.fix;
+    return run_alone(entry, job_for(entry, Task::probe), fixed);
+  }
+  if (entry.written_workaround.empty()) return std::nullopt;
+  const Job job = job_for(entry, Task::workaround);
+  const auto first = try_shared(entry, job, shared);
+  if (first && first->attempt.status == Status::pass) return first->attempt;
+  Attempt alone = run_alone(entry, job, target_.driver);
+  const bool is_unsteady =
+      first && first->attempt.fault() && is_settled(alone.status) && is_own_fault(entry, *first, {});
+  return is_unsteady ? first->attempt : alone;
+}
+
 void Column::follow_up(const ChosenProbe& entry, Result& finding, SharedWorker& shared) {
-  if (entry.probe.workaround) {
-    const Job job = job_for(entry, Task::workaround);
-    const auto first = try_shared(entry, job, shared);
-    const bool passed = first && first->attempt.status == Status::pass;
-    Attempt attempt = passed ? first->attempt : run_alone(entry, job, target_.driver);
-    if (first && first->attempt.fault() && is_settled(attempt.status) && is_own_fault(entry, *first, {})) {
-      attempt = first->attempt;
-    }
+  if (const auto attempt = try_workaround(entry, finding, shared)) {
     // One pass proves nothing against a fault that comes and goes.
-    if (attempt.status == Status::pass && !finding.flaky) finding.workaround = WorkaroundResult::works;
-    if (!is_settled(attempt.status)) finding.workaround = WorkaroundResult::fails;
-    if (attempt.status != Status::pass) finding.workaround_detail = account_of(attempt);
+    if (attempt->status == Status::pass && !finding.flaky) finding.workaround = WorkaroundResult::works;
+    if (!is_settled(attempt->status)) finding.workaround = WorkaroundResult::fails;
+    if (attempt->status != Status::pass) finding.workaround_detail = account_of(*attempt);
   }
   if (target_.device.emulated) {
     const Job own = job_for(entry, Task::probe);

@@ -61,6 +61,7 @@ class Column {
   void add_device_finding(const ChosenProbe& entry, const Sighting& sighting, Cause cause);
   Result settle(const ChosenProbe& entry, SharedWorker& shared);
   void check_health(const ChosenProbe& last);
+  std::optional<Attempt> try_workaround(const ChosenProbe& entry, const Result& finding, SharedWorker& shared);
   void follow_up(const ChosenProbe& entry, Result& finding, SharedWorker& shared);
 
   Target target_;

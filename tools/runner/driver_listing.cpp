@@ -7,10 +7,10 @@
 #include "driver_identity.hpp"
 #include "driver_settings.hpp"
 #include "drivers.hpp"
+#include "hook_messages.hpp"
 #include "instruction_set.h"
 #include "parallel.hpp"
 #include "privacy.hpp"
-#include "stable_hash.hpp"
 #include "text.hpp"
 
 namespace clq {
@@ -20,11 +20,9 @@ namespace {
 std::string id_without_ordinal(const Device& device) {
   constexpr size_t max_model = 40, max_version = 32;
   const DriverIdentity identity = identify(device);
-  const std::string strings =
-      fmt::format("{}\n{}\n{}\n{}", device.platform, device.platform_version, device.name, device.driver_version);
   return slug(fmt::format("{} {} {} {} {:06x}", device.emulated ? "emulated" : "", identity.family.text,
                           slug(identity.version.text).substr(0, max_version), slug(identity.model).substr(0, max_model),
-                          stable_hash(strings) >> 8));
+                          fingerprint_of(device) >> 8));
 }
 
 std::string note_on_no_device(const std::string& driver) {
@@ -88,8 +86,8 @@ Inventory list_drivers(const std::vector<Driver>& drivers, const Supervision& su
     } else if (seen.emplace(listing.library, id_without_ordinal(listing.devices[0].device)).second) {
       for (size_t index = 0; const ListedDevice& listed : listing.devices) {
         by_id_and_address[id_without_ordinal(listed.device)].emplace(
-            listed.address,
-            Target{with_surroundings(listed.device, redactor), drivers[i], index++, listed.real_driver});
+            listed.address, Target{with_surroundings(listed.device, redactor), drivers[i], index++, listed.real_driver,
+                                   listing.library});
       }
     }
   }

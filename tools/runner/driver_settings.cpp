@@ -17,7 +17,7 @@ struct Settings {
 };
 
 constexpr std::array known_settings{
-    Settings{"*", "OPENCL_LAYERS|OPENCL_LAYER_PATH|LD_PRELOAD"},
+    Settings{"*", "OPENCL_LAYERS|OPENCL_LAYER_PATH|LD_PRELOAD|CLQUIRKS_HOOKS"},
     Settings{"pocl*", "POCL_*"},
     Settings{"rusticl|clover", "RUSTICL_*|CLOVER_*|GALLIUM_*|GALLIVM_*|LP_*|NIR_*|AMD_DEBUG|ACO_DEBUG|INTEL_DEBUG"},
     Settings{"oclgrind", "OCLGRIND_*"},
@@ -34,8 +34,8 @@ constexpr std::array known_settings{
 // These only show a device, or name a cache that no worker gets.
 constexpr const char* no_settings = "RUSTICL_ENABLE|LP_CL|*_CACHE_DIR";
 
-// These hold the addresses of other machines.
-constexpr const char* withheld = "POCL_REMOTE*";
+// These hold the addresses of other machines, or a path that is new each time.
+constexpr const char* withheld = "POCL_REMOTE*|CLQUIRKS_HOOKS";
 
 }  // namespace
 

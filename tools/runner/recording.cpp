@@ -76,7 +76,8 @@ class CaseRecorder {
 
   void add_workaround(ProgramParts& parts) const {
     parts.why_no_workaround = "the probe has no workaround";
-    if (!probe_.probe.workaround) return;
+    parts.workaround = probe_.written_workaround;
+    if (parts.workaround.empty()) return;
     try {
       const TracedRun run = traced(Task::workaround, parts.finding);
       if (run.attempt.status != Status::pass) throw Unrecordable("it does not pass on the device that was recorded");

@@ -58,7 +58,7 @@ class Reproduction {
     }
     if (made_.is_recorded || entry_.probe.suite == Suite::kernels) return made_;
     made_.program = source_program(entry_, made_.only_case.value_or(whole_case));
-    made_.has_workaround = entry_.probe.workaround.has_value();
+    made_.has_workaround = !entry_.written_workaround.empty();
     return made_;
   }
 

@@ -11,7 +11,6 @@
 #include "host.hpp"
 #include "installation.hpp"
 #include "outputs.hpp"
-#include "probe_source.hpp"
 #include "requirements.hpp"
 #include "terminal.hpp"
 #include "text.hpp"
@@ -81,15 +80,6 @@ std::vector<std::string> recorded_flags(const RunOptions& options) {
 }
 
 }  // namespace
-
-std::vector<Probe> described_probes(const std::vector<ProbeEntry>& entries) {
-  std::vector<Probe> probes;
-  for (const auto& entry : entries) {
-    if (entry.role == Role::measurement) continue;
-    probes.emplace_back(entry.probe).workaround_code = probe_text(entry).workaround;
-  }
-  return probes;
-}
 
 Inventory chosen_devices(const RunOptions& options, const Supervision& supervision) {
   Inventory inventory = list_drivers(find_drivers(options.drivers), supervision);

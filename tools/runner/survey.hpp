@@ -7,9 +7,6 @@
 
 namespace clq {
 
-// The probes as a matrix shows them: with their workarounds' code, and without the measurements.
-std::vector<Probe> described_probes(const std::vector<ProbeEntry>& entries);
-
 // Lists the drivers, and keeps the devices that the options choose.
 Inventory chosen_devices(const RunOptions& options, const Supervision& supervision);
 

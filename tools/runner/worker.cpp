@@ -14,6 +14,7 @@
 #include "death.hpp"
 #include "environment.hpp"
 #include "errors.hpp"
+#include "hooking.hpp"
 #include "installation.hpp"
 #include "interruption.hpp"
 #include "protocol_json.hpp"
@@ -95,6 +96,7 @@ void Worker::start(const std::vector<std::string>& arguments) {
     command.environment["LD_LIBRARY_PATH"] = with_full_paths(folders);
   }
   for (const auto& [name, value] : driver_.environment) command.environment[name] = value;
+  if (driver_.fix) add_hooks(command, {.forced = {*driver_.fix}}, folder_);
   process_ = std::make_unique<Process>(command);
 }
 

@@ -16,6 +16,7 @@ struct Driver {
   std::string library;                             // As the loader would pass it to dlopen.
   std::string flaw;                                // Why no loader would get that from the .icd file.
   std::map<std::string, std::string> environment;  // For its workers, on top of ours.
+  std::optional<FixId> fix;                        // Switched on in its workers, as `exec` would.
 };
 
 // Summed over all workers.

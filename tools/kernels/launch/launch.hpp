@@ -52,6 +52,7 @@ struct LaunchArgument {
   std::optional<Tolerance> tolerance;
   ImageForm image;
   SamplerForm sampler;
+  std::string data_file;  // For the writer: the file that holds the listed contents, in place of `bytes`.
 
   size_t size() const { return length * type.size(); }
   bool operator==(const LaunchArgument&) const = default;

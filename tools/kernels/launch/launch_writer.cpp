@@ -34,6 +34,7 @@ std::string sizes_text(std::vector<size_t> sizes) {
 std::vector<std::string> contents_words(const LaunchArgument& argument) {
   if (argument.filling == Filling::none) return {argument.passing == Passing::local ? "NULL" : "compare"};
   if (argument.filling == Filling::random) return {"random"};
+  if (!argument.data_file.empty()) return {"file " + argument.data_file};
   const ValueType type = argument.type;
   const bool repeats = argument.filling == Filling::repeated;
   std::vector<std::string> words(repeats ? 1 : 0, "repeat");

@@ -8,30 +8,13 @@
 #include <csignal>
 
 #include "errors.hpp"
+#include "spawning.hpp"
 
 namespace clq {
 namespace {
 
 constexpr size_t kept_output = 4096;
 constexpr std::chrono::seconds wait_after_kill{5};
-
-std::vector<std::string> environment_for(const Command& command) {
-  std::vector<std::string> entries;
-  for (char** entry = environ; *entry; ++entry) {
-    const std::string_view text = *entry;
-    if (!command.environment.contains(std::string(text.substr(0, text.find('='))))) entries.emplace_back(text);
-  }
-  for (const auto& [name, value] : command.environment) {
-    if (value) entries.push_back(name + "=" + *value);
-  }
-  return entries;
-}
-
-std::vector<char*> pointers_to(std::vector<std::string>& strings) {
-  std::vector<char*> pointers(strings.size() + 1);
-  for (size_t i = 0; i < strings.size(); ++i) pointers[i] = strings[i].data();
-  return pointers;
-}
 
 uv_stream_t* stream(uv_pipe_t& pipe) { return reinterpret_cast<uv_stream_t*>(&pipe); }
 

@@ -1,0 +1,30 @@
+# Never sanitized, and with no library but the system's: it runs inside other people's programs.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(clquirks-stand-in SHARED ${sources} ../fixes/hook_messages.cpp ../kernels/tokens.cpp)
+target_include_directories(clquirks-stand-in PRIVATE ../core ../fixes ../kernels ${PROJECT_SOURCE_DIR}/workarounds)
+target_compile_definitions(clquirks-stand-in PRIVATE CL_USE_DEPRECATED_OPENCL_2_0_APIS CL_USE_DEPRECATED_OPENCL_2_2_APIS
+                           CL_USE_DEPRECATED_OPENCL_1_0_APIS= CL_USE_DEPRECATED_OPENCL_1_1_APIS= CL_USE_DEPRECATED_OPENCL_1_2_APIS=)
+target_link_libraries(clquirks-stand-in PRIVATE clq_hooks clq_terms nlohmann_json::nlohmann_json Threads::Threads
+                                                ${CMAKE_DL_LIBS})
+target_link_options(clquirks-stand-in PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL,--no-undefined
+                    LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+set_target_properties(clquirks-stand-in PROPERTIES OUTPUT_NAME OpenCL VERSION 1.0.0 SOVERSION 1 BUILD_RPATH "" INSTALL_RPATH ""
+                                                   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/clquirks/exec)
+
+# Each fix of a call is compiled as it is shipped, in a namespace of its own.
+file(GLOB fixes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/workarounds/*.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${fixes})
+list(REVERSE fixes)
+foreach(file IN LISTS fixes)
+  cmake_path(GET file STEM name)
+  string(MAKE_C_IDENTIFIER ${name} space)
+  string(APPEND included "namespace ${space} {\n#include \"${name}.h\"\n}\n")
+  file(STRINGS ${file} line REGEX "^// Replaces: ")
+  string(REGEX MATCHALL "cl[A-Z][A-Za-z0-9]+" calls "${line}")
+  foreach(call IN LISTS calls)
+    string(APPEND replaced "REPLACED(\"${name}\", ${call}, ${space}::clq_${call})\n")
+  endforeach()
+endforeach()
+file(CONFIGURE OUTPUT call_fixes.def CONTENT "${included}" @ONLY)
+file(CONFIGURE OUTPUT replaced_calls.def CONTENT "${replaced}" @ONLY)
+target_include_directories(clquirks-stand-in PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
