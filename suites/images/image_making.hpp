@@ -1,14 +1,12 @@
 // Makes images with the call that the device's version has. The bindings choose by the platform's, which may be newer.
 #pragma once
 
-#include <array>
 #include <vector>
 
 #include "gpu.hpp"
+#include "triple.hpp"
 
 namespace clq {
-
-using Triple = std::array<size_t, 3>;
 
 // `size` is the region of the whole image: the layers of an array come after its last dimension.
 struct ImageShape {

@@ -118,13 +118,12 @@ PROBE({.id = "images.regions-of-any-shape",
           box.size[axis] = random() % 4 == 0 ? shape.size[axis] : 1 + random() % shape.size[axis];
         }
         box.origin = seeded_origin(random, shape.size, box.size);
-        const auto shown = [](const Triple& values) {
-          return text("{", values[0], ", ", values[1], ", ", values[2], "}");
-        };
-        for_input(text("a region of ", shown(box.size), " at ", shown(box.origin), " of ", shown(shape.size)), [&] {
-          take_image_step(gpu, step, box, own, other, random);
-          expect_values("the image's channels", image_contents<cl_float>(gpu, own.image), own.model);
-        });
+        for_input(text("a region of ", shown_triple(box.size), " at ", shown_triple(box.origin), " of ",
+                       shown_triple(shape.size)),
+                  [&] {
+                    take_image_step(gpu, step, box, own, other, random);
+                    expect_values("the image's channels", image_contents<cl_float>(gpu, own.image), own.model);
+                  });
       }
     });
   }

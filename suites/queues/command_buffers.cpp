@@ -1,6 +1,7 @@
 // Commands that are recorded once and replayed.
 #include "command_buffer.hpp"
 #include "gates.hpp"
+#include "rectangles.hpp"
 #include "svm.hpp"
 
 namespace clq {
@@ -42,16 +43,11 @@ void replays_copy(const Gpu& gpu) {
 
 void replays_rectangle(const Gpu& gpu) {
   Replay replay{gpu};
-  const Triple from{1, 2, 0}, to{4, 1, 1}, box{5, 3, 2};
-  const size_t from_row = 8, from_slice = 48, to_row = 12, to_slice = 60;
-  replay.commands.record("clCommandCopyBufferRectKHR", replay.source(), replay.target(), from.data(), to.data(),
-                         box.data(), from_row, from_slice, to_row, to_slice);
-  for (size_t z = 0; z < box[2]; ++z) {
-    for (size_t y = 0; y < box[1]; ++y) {
-      std::copy_n(&replay.given[from[0] + (from[1] + y) * from_row + (from[2] + z) * from_slice], box[0],
-                  &replay.expected[to[0] + (to[1] + y) * to_row + (to[2] + z) * to_slice]);
-    }
-  }
+  const Triple box{5, 3, 2};
+  const Placement from{{1, 2, 0}, 8, 48}, to{{4, 1, 1}, 12, 60};
+  replay.commands.record("clCommandCopyBufferRectKHR", replay.source(), replay.target(), from.origin.data(),
+                         to.origin.data(), box.data(), from.row_pitch, from.slice_pitch, to.row_pitch, to.slice_pitch);
+  for_each_row(box, from, to, [&](size_t s, size_t t) { std::copy_n(&replay.given[s], box[0], &replay.expected[t]); });
   replay.expect_replayed();
 }
 

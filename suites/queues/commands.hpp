@@ -3,13 +3,13 @@
 
 #include <array>
 
+#include "../images/triple.hpp"
 #include "probe.hpp"
 
 namespace clq {
 
 using Octets = std::vector<cl_uchar>;
 using EventList = std::vector<cl::Event>;
-using Triple = std::array<size_t, 3>;
 
 // Whether an object is released while something else still needs it, or only afterwards.
 enum class Release { early, late };

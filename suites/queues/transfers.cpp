@@ -3,6 +3,7 @@
 
 #include "commands.hpp"
 #include "inputs.hpp"
+#include "rectangles.hpp"
 
 namespace clq {
 namespace {
@@ -11,26 +12,6 @@ enum class Transfer { read, write, copy };
 
 Cases<Transfer> transfer_calls() {
   return {{"read", Transfer::read}, {"write", Transfer::write}, {"copy", Transfer::copy}};
-}
-
-// Where a box of bytes lies in flat memory.
-struct Placement {
-  Triple origin;
-  size_t row_pitch;
-  size_t slice_pitch;
-};
-
-// Calls `row(source offset, target offset)` for each row of a box. A pitch of 0 means tightly packed.
-void for_each_row(const Triple& box, const Placement& from, const Placement& to,
-                  const std::function<void(size_t, size_t)>& row) {
-  const auto offset = [&](const Placement& in, size_t y, size_t z) {
-    const size_t row_pitch = in.row_pitch ? in.row_pitch : box[0];
-    const size_t slice_pitch = in.slice_pitch ? in.slice_pitch : box[1] * row_pitch;
-    return in.origin[0] + (in.origin[1] + y) * row_pitch + (in.origin[2] + z) * slice_pitch;
-  };
-  for (size_t z = 0; z < box[2]; ++z) {
-    for (size_t y = 0; y < box[1]; ++y) row(offset(from, y, z), offset(to, y, z));
-  }
 }
 
 struct BoxMove {
@@ -68,11 +49,10 @@ BoxMove seeded_box_move(std::mt19937& random) {
 }
 
 std::string shown_move(const BoxMove& move) {
-  const auto triple = [](const Triple& values) { return text("{", values[0], ", ", values[1], ", ", values[2], "}"); };
   const auto place = [&](const Placement& at) {
-    return text(triple(at.origin), " with pitches ", at.row_pitch, " and ", at.slice_pitch);
+    return text(shown_triple(at.origin), " with pitches ", at.row_pitch, " and ", at.slice_pitch);
   };
-  return text("a region of ", triple(move.box), " from ", place(move.from), " to ", place(move.to));
+  return text("a region of ", shown_triple(move.box), " from ", place(move.from), " to ", place(move.to));
 }
 
 enum class Rows { at_once, one_by_one };
