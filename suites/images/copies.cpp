@@ -7,12 +7,23 @@ namespace {
 
 using TypePair = std::pair<ImageShape, ImageShape>;
 
+Case<TypePair> type_pair(const ImageShape& from, const ImageShape& to) {
+  return {text("from=", image_type_name(from.type), ";to=", image_type_name(to.type)), {from, to}};
+}
+
 Cases<TypePair> type_pairs() {
   Cases<TypePair> cases;
   for (const ImageShape& from : small_shapes) {
-    for (const ImageShape& to : small_shapes) {
-      cases.push_back({text("from=", image_type_name(from.type), ";to=", image_type_name(to.type)), {from, to}});
-    }
+    for (const ImageShape& to : small_shapes) cases.push_back(type_pair(from, to));
+  }
+  return cases;
+}
+
+Cases<TypePair> pairs_with_buffer_image() {
+  Cases<TypePair> cases{type_pair(small_1d_buffer, small_1d_buffer)};
+  for (const ImageShape& other : small_shapes) {
+    cases.push_back(type_pair(small_1d_buffer, other));
+    cases.push_back(type_pair(other, small_1d_buffer));
   }
   return cases;
 }
@@ -100,6 +111,24 @@ PROBE({.id = "images.copy-between-types",
       auto pixels = numbered_pixels(box.size);
       gpu.queue.enqueueReadImage(from, CL_TRUE, start, box.size, 0, 0, pixels.data());
       gpu.queue.enqueueWriteImage(to, CL_TRUE, box.origin, box.size, 0, 0, pixels.data());
+    });
+  }
+}
+
+// Drivers keep such an image as its buffer, so these copies cross between two kinds of object. PoCL up to 5.0 refuses
+// them.
+PROBE({.id = "images.copy-with-buffer-image",
+       .summary = "Pixels are copied between a 1D image buffer and each type of image, in both directions",
+       .spec = api_spec("clEnqueueCopyImage"),
+       .rule = "The source and the target may each be a 1D image buffer, whose origin and region count pixels.",
+       .uses = {"clEnqueueCopyImage", "image1d_buffer_t"},
+       .needs = {with_images, with_opencl(1, 2)},
+       .builds_on = {"images.region-transfer"},
+       .symptom = Symptom::crash},
+      pairs_with_buffer_image()) {
+  TRIGGER {
+    expect_copies(gpu, cases, [&](const AnyImage& from, const Triple& start, const AnyImage& to, const Box& box) {
+      gpu.queue.enqueueCopyImage(from, to, start, box.origin, box.size);
     });
   }
 }

@@ -48,7 +48,9 @@ void expect_kept(const Gpu& gpu, const ImageShape& shape, const Layout& layout, 
   }
   const std::string an_image = "an " + image_type_name(shape.type);
   const cl_int code = code_of([&] {
-    const AnyImage image = make_image(gpu, shape, layout.format, access);
+    const AnyImage image = blank_image(gpu, shape, layout.format, access);
+    expect_truthful(is_same_format(image.getImageInfo<CL_IMAGE_FORMAT>(), layout.format),
+                    "CL_IMAGE_FORMAT of " + an_image + " to be the one that it was made with", "another");
     expect_answer("CL_IMAGE_ELEMENT_SIZE of " + an_image, image.getImageInfo<CL_IMAGE_ELEMENT_SIZE>(), layout.bytes);
     gpu.queue.enqueueWriteImage(image, CL_TRUE, {}, shape.size, 0, 0, bytes.data());
     expect_values("the bytes of " + an_image, image_contents<cl_uchar>(gpu, image, layout.bytes), bytes);
@@ -108,7 +110,7 @@ PROBE({.id = "images.listed-formats",
   TRIGGER {
     cases.each([&](const Layout& layout) {
       bool listed = false;
-      for (const ImageShape& shape : small_shapes) {
+      for (const ImageShape& shape : shapes_of_every_type()) {
         if (!has_image_type(gpu, shape.type)) continue;
         for (const cl_mem_flags access : listed_accesses(gpu, shape.type, layout.format)) {
           listed = true;

@@ -1,4 +1,4 @@
-// Boxes of RGBA float pixels in host memory: what transfers, copies and maps are checked against.
+// Boxes of pixels in host memory, RGBA floats by default: what transfers, copies and maps are checked against.
 #pragma once
 
 #include <cstring>
@@ -28,18 +28,22 @@ inline Box inner_box(const Triple& whole) {
 struct PixelGrid {
   void* first;
   size_t row, slice;
+  size_t pixel = pixel_bytes;
 };
 
-inline PixelGrid grid_in(std::vector<cl_float>& channels, const Triple& whole, const Triple& origin = {}) {
+template <class Channel>
+PixelGrid grid_in(std::vector<Channel>& channels, const Triple& whole, const Triple& origin = {},
+                  size_t per_pixel = 4) {
   const size_t first = (origin[2] * whole[1] + origin[1]) * whole[0] + origin[0];
-  return {&channels[4 * first], whole[0] * pixel_bytes, whole[0] * whole[1] * pixel_bytes};
+  const size_t pixel = per_pixel * sizeof(Channel);
+  return {&channels[per_pixel * first], whole[0] * pixel, whole[0] * whole[1] * pixel, pixel};
 }
 
 inline void copy_pixels(const PixelGrid& from, const PixelGrid& to, const Triple& size) {
   for (size_t z = 0; z < size[2]; ++z) {
     for (size_t y = 0; y < size[1]; ++y) {
       const auto row = [&](const PixelGrid& in) { return static_cast<char*>(in.first) + y * in.row + z * in.slice; };
-      std::memcpy(row(to), row(from), size[0] * pixel_bytes);
+      std::memcpy(row(to), row(from), size[0] * from.pixel);
     }
   }
 }

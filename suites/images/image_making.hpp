@@ -18,6 +18,7 @@ struct AnyImage : cl::Image {
   AnyImage(cl_mem made, const ImageShape& shape) : cl::Image(made), type(shape.type), size(shape.size) {}
   cl_mem_object_type type;
   Triple size;
+  cl::Buffer parent;  // If the image was made on one by `image_on`.
 };
 
 // Where an image's pixels come from: host memory or another memory object.
@@ -64,9 +65,25 @@ inline AnyImage make_image(const Gpu& gpu, const ImageShape& shape, const cl_ima
   return {made, shape};
 }
 
+inline AnyImage image_on(const Gpu& gpu, const cl::Buffer& parent, const ImageShape& shape,
+                         const cl_image_format& format, cl_mem_flags access, size_t row_pitch = 0) {
+  AnyImage image = make_image(gpu, shape, format, access, {.row_pitch = row_pitch, .parent = parent()});
+  image.parent = parent;
+  return image;
+}
+
+// An image of any type, with no contents yet.
+inline AnyImage blank_image(const Gpu& gpu, const ImageShape& shape, const cl_image_format& format,
+                            cl_mem_flags access) {
+  if (shape.type != CL_MEM_OBJECT_IMAGE1D_BUFFER) return make_image(gpu, shape, format, access);
+  constexpr size_t widest_pixel = sizeof(cl_float4);
+  return image_on(gpu, {gpu.context, CL_MEM_READ_WRITE, shape.size[0] * widest_pixel}, shape, format, access);
+}
+
 template <class T>
 AnyImage image_holding(const Gpu& gpu, const ImageShape& shape, const cl_image_format& format, std::vector<T> channels,
                        cl_mem_flags access = CL_MEM_READ_ONLY) {
+  if (shape.type == CL_MEM_OBJECT_IMAGE1D_BUFFER) return image_on(gpu, gpu.buffer(channels), shape, format, access);
   return make_image(gpu, shape, format, access | CL_MEM_COPY_HOST_PTR, {channels.data()});
 }
 

@@ -37,13 +37,20 @@ inline void skip_without_image_type(const Gpu& gpu, cl_mem_object_type type) {
 }
 
 constexpr ImageShape small_1d{CL_MEM_OBJECT_IMAGE1D, {7, 1, 1}};
+constexpr ImageShape small_1d_buffer{CL_MEM_OBJECT_IMAGE1D_BUFFER, small_1d.size};
 constexpr ImageShape small_1d_array{CL_MEM_OBJECT_IMAGE1D_ARRAY, small_2d.size};
 constexpr ImageShape small_2d_array{CL_MEM_OBJECT_IMAGE2D_ARRAY, small_3d.size};
 
 // One of each type that has a store of its own.
 constexpr std::array small_shapes{small_2d, small_3d, small_1d, small_1d_array, small_2d_array};
 
-inline bool has_slices(cl_mem_object_type type) { return type != small_1d.type && type != small_2d.type; }
+inline std::vector<ImageShape> shapes_of_every_type() {
+  return {small_2d, small_3d, small_1d, small_1d_array, small_2d_array, small_1d_buffer};
+}
+
+inline bool has_slices(cl_mem_object_type type) {
+  return type == small_3d.type || type == small_1d_array.type || type == small_2d_array.type;
+}
 
 // Each shape, under the name of its type.
 inline Cases<ImageShape> image_type_cases(const std::vector<ImageShape>& shapes = {small_shapes.begin(),
