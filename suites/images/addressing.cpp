@@ -74,6 +74,19 @@ PROBE({.id = "images.nearest-addressing",
   TRIGGER { expect_sampling(gpu, cases); }
 }
 
+// Stencils read one pixel past each side with integer coordinates, whose overloads have code of their own.
+PROBE({.id = "images.integer-addressing",
+       .summary = "Integer coordinates on either side of each type of image are clamped to its edge or its border",
+       .spec = c_spec("addressing-and-filter-modes"),
+       .rule = "A nearest sampler with unnormalised coordinates addresses integers as it does floats.",
+       .uses = {"read_imagef", "CL_ADDRESS_CLAMP", "CL_ADDRESS_CLAMP_TO_EDGE"},
+       .needs = {with_images},
+       .builds_on = {"images.sampler-argument"}},
+      combined(image_type_cases(), Cases<SamplerModes>{sampler_case({CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE}),
+                                                       sampler_case({CL_FALSE, CL_ADDRESS_CLAMP})})) {
+  TRIGGER { expect_sampling(gpu, cases, "-DINTEGERS"); }
+}
+
 // The compiler decodes a declared sampler's bits, and the runtime a host sampler's fields: two tables to get wrong.
 PROBE({.id = "images.declared-sampler-modes",
        .summary = "A sampler declared in the program reads as one made on the host does, in every mode",

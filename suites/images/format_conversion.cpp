@@ -1,7 +1,9 @@
 // How kernels and fills convert between colours and each format's channels.
 #include <map>
+#include <random>
 
 #include "format_colours.hpp"
+#include "inputs.hpp"
 #include "pixel_kernels.hpp"
 #include "probe.hpp"
 
@@ -20,7 +22,8 @@ Cases<Layout> narrow_rgba_formats() {
   Cases<Layout> cases = image_format_cases();
   std::erase_if(cases, [](const Case<Layout>& one) {
     const Layout& layout = one.param;
-    return layout.format.image_channel_order != CL_RGBA || layout.number == Number::floating || layout.bits[0] > 16;
+    return layout.format.image_channel_order != CL_RGBA || layout.number == Number::floating || layout.bits[0] > 16 ||
+           is_packed(layout);
   });
   return cases;
 }
@@ -100,14 +103,31 @@ using Store = std::function<void(const AnyImage&, const Layout&, const std::vect
 void expect_stored_in_each_format(const Gpu& gpu, const CaseTable<Layout>& cases, const Store& store) {
   cases.each([&](const Layout& layout) {
     skip_unless_listed(gpu, CL_MEM_WRITE_ONLY, layout);
-    const AnyImage image = make_image(gpu, small_2d, layout.format, CL_MEM_WRITE_ONLY);
-    const auto bytes = sample_bytes(layout, pixels_in(image.size));
+    const auto bytes = sample_bytes(layout, pixels_in(small_2d.size));
+    auto others = bytes;  // A new image could still hold what the last format of this size was given.
+    std::ranges::transform(bytes, others.begin(), std::bit_not());
+    const AnyImage image = image_holding(gpu, small_2d, layout.format, others, CL_MEM_WRITE_ONLY);
     store(image, layout, bytes);
     expect_stored(gpu, image, layout, colours_of(layout, bytes));
   });
 }
 
-// Two pixels' components beyond a channel's range or between its steps, and what each should be stored as.
+Triple place_in(const AnyImage& image, size_t pixel) { return {pixel % image.size[0], pixel / image.size[0], 0}; }
+
+void fill_region(const Gpu& gpu, const AnyImage& image, const cl_uint* colour, const Triple& origin,
+                 const Triple& size) {
+  expect_success("clEnqueueFillImage",
+                 clEnqueueFillImage(gpu.queue(), image(), colour, origin.data(), size.data(), 0, nullptr, nullptr));
+}
+
+void fill_each_pixel(const Gpu& gpu, const AnyImage& image, const std::vector<cl_uint>& colours) {
+  for (size_t i = 0; i < pixels_in(image.size); ++i)
+    fill_region(gpu, image, &colours[4 * i], place_in(image, i), {1, 1, 1});
+  gpu.queue.finish();
+}
+
+// The components of `small_2d`'s pixels, beyond a channel's range or between its steps, and what each should be stored
+// as.
 struct AwkwardColours {
   std::vector<double> given, stored;
 };
@@ -119,8 +139,13 @@ AwkwardColours awkward_colours(const Layout& layout) {
   if (layout.number == Number::snorm) lowest = -highest;
   if (layout.number == Number::signed_integer) lowest = -highest - 1;
   const double steps_in_one = is_integer(layout.number) ? 1 : highest;
+  // Their number is odd, so that four rounds bring each to every channel. The rest are seeded, a quarter off a step.
+  const std::array chosen{highest + 1, 3 * highest, 2e9, 100.75, 100.25, 0.75, -highest - 2, -2e9, -0.75};
+  std::mt19937 random;
   AwkwardColours colours;
-  for (double steps : {highest + 1, 3 * highest, 2e9, 100.75, 100.25, 0.75, -highest - 2, -2e9}) {
+  for (size_t i = 0; i < 4 * pixels_in(small_2d.size); ++i) {
+    const double seeded = lowest + 0.25 + 0.5 * double(random() % size_t(2 * (highest - lowest)));
+    double steps = i < 4 * chosen.size() ? chosen[i % chosen.size()] : seeded;
     if (layout.number == Number::unsigned_integer) steps = std::abs(steps);
     if (is_integer(layout.number)) steps = std::trunc(steps);
     colours.given.push_back(steps / steps_in_one);
@@ -144,7 +169,7 @@ PROBE({.id = "images.format-reads",
        .spec = c_spec("conversion-rules"),
        .rule =
            "Channels are scaled by their type and placed by their order; missing colours are 0 and a missing alpha 1.",
-       .uses = {"read_imagef", "read_imagei", "read_imageui"},
+       .uses = {"read_imagef", "read_imagei", "read_imageui", "cl_ext_image_unorm_int_2_101010"},
        .needs = {with_images},
        .builds_on = {"images.sampled-read"},
        .workaround = "Widen the pixels on the host to RGBA with 32-bit channels."},
@@ -176,7 +201,7 @@ PROBE({.id = "images.format-writes",
        .summary = "A kernel stores the right channels in every format that is listed for writing",
        .spec = c_spec("conversion-rules"),
        .rule = "A write scales each component by the channel type, and stores those that the channel order has.",
-       .uses = {"write_imagef", "write_imagei", "write_imageui"},
+       .uses = {"write_imagef", "write_imagei", "write_imageui", "cl_ext_image_unorm_int_2_101010"},
        .needs = {with_images},
        .builds_on = {"images.kernel-write"}},
       colour_formats()) {
@@ -189,33 +214,32 @@ PROBE({.id = "images.format-writes",
   }
 }
 
-// The host packs a fill's colour, in code of its own that has to agree with the kernels'.
+// The host packs a fill's colour, in code of its own that has to agree with the kernels'. Hardware may clear a whole
+// image in yet another way.
 PROBE({.id = "images.format-fills",
        .summary = "A fill stores the right channels in every listed format",
        .spec = api_spec("clEnqueueFillImage"),
        .rule = "The colour is four floats or integers, and is converted to the image's channel type and order.",
-       .uses = {"clEnqueueFillImage"},
+       .uses = {"clEnqueueFillImage", "cl_ext_image_unorm_int_2_101010"},
        .needs = {with_images, with_opencl(1, 2)},
        .builds_on = {"images.region-transfer"},
        .workaround = "Pack the pixel on the host, and store it with clEnqueueWriteImage."},
       image_format_cases()) {
-  const Triple one_pixel{1, 1, 1};
-  const auto place_of = [](size_t pixel) { return Triple{pixel % small_2d.size[0], pixel / small_2d.size[0], 0}; };
   TRIGGER {
     expect_stored_in_each_format(gpu, cases, [&](const AnyImage& image, const Layout& layout, const auto& bytes) {
-      const auto words = words_of(layout.number, colours_of(layout, bytes));
-      for (size_t i = 0; i < pixels_in(image.size); ++i) {
-        const Triple place = place_of(i);
-        expect_success("clEnqueueFillImage", clEnqueueFillImage(gpu.queue(), image(), &words[4 * i], place.data(),
-                                                                one_pixel.data(), 0, nullptr, nullptr));
-      }
-      gpu.queue.finish();
+      const auto colours = colours_of(layout, bytes);
+      const size_t speckled = 4 * 5;  // A pixel whose channels all differ.
+      std::vector<double> cleared(colours.size());
+      for (size_t i = 0; i < cleared.size(); ++i) cleared[i] = colours[speckled + i % 4];
+      fill_region(gpu, image, words_of(layout.number, cleared).data(), {}, image.size);
+      for_input("a fill of the whole image", [&] { expect_stored(gpu, image, layout, cleared); });
+      fill_each_pixel(gpu, image, words_of(layout.number, colours));
     });
   }
   WORKAROUND {
     expect_stored_in_each_format(gpu, cases, [&](const AnyImage& image, const Layout& layout, const auto& bytes) {
       for (size_t i = 0; i < pixels_in(image.size); ++i) {
-        gpu.queue.enqueueWriteImage(image, CL_TRUE, place_of(i), one_pixel, 0, 0, &bytes[i * layout.bytes]);
+        gpu.queue.enqueueWriteImage(image, CL_TRUE, place_in(image, i), {1, 1, 1}, 0, 0, &bytes[i * layout.bytes]);
       }
     });
   }
@@ -234,7 +258,7 @@ PROBE({.id = "images.write-saturation-and-rounding",
   PixelKernels writers{kernel_file("images/write_pixels.cl")};
   const auto writes = [&](const Layout& layout, const std::vector<double>& colours) {
     skip_unless_listed(gpu, CL_MEM_WRITE_ONLY, layout);
-    const AnyImage image = make_image(gpu, {small_2d.type, {2, 1, 1}}, layout.format, CL_MEM_WRITE_ONLY);
+    const AnyImage image = make_image(gpu, small_2d, layout.format, CL_MEM_WRITE_ONLY);
     over_pixels(gpu, writers.suiting(gpu, layout), image, words_of(layout.number, colours));
     expect_stored(gpu, image, layout, awkward_colours(layout).stored);
   };
@@ -260,13 +284,8 @@ PROBE({.id = "images.fill-saturation-and-rounding",
       narrow_rgba_formats()) {
   const auto fills = [&](const Layout& layout, const std::vector<double>& colours) {
     skip_unless_listed(gpu, CL_MEM_WRITE_ONLY, layout);
-    const AnyImage image = make_image(gpu, {small_2d.type, {2, 1, 1}}, layout.format, CL_MEM_WRITE_ONLY);
-    const auto words = words_of(layout.number, colours);
-    for (size_t x = 0; x < image.size[0]; ++x) {
-      const Triple place{x, 0, 0}, one_pixel{1, 1, 1};
-      expect_success("clEnqueueFillImage", clEnqueueFillImage(gpu.queue(), image(), &words[4 * x], place.data(),
-                                                              one_pixel.data(), 0, nullptr, nullptr));
-    }
+    const AnyImage image = make_image(gpu, small_2d, layout.format, CL_MEM_WRITE_ONLY);
+    fill_each_pixel(gpu, image, words_of(layout.number, colours));
     expect_stored(gpu, image, layout, awkward_colours(layout).stored);
   };
   TRIGGER {

@@ -108,13 +108,33 @@ inline std::vector<Layout> packed_layouts() {
   return layouts;
 }
 
-// Every format with an agreed layout. That leaves out the formats of extensions, and those with unused channels, whose
-// size the specification's revisions disagree on.
+// CL_UNORM_INT_2_101010_EXT, in the one order that it has.
+constexpr cl_image_format abgr_2_101010{CL_ABGR, 0x10E5};
+
+// The formats that keep three colours of ten bits and an alpha of two in one int.
+inline std::vector<Layout> two_bit_alpha_layouts() {
+  return {{.format = {CL_RGBA, CL_UNORM_INT_101010_2},
+           .name = "order=RGBA;type=UNORM_INT_101010_2",
+           .channels = "ABGR",
+           .bits = {2, 10, 10, 10},
+           .number = Number::unorm,
+           .bytes = 4},
+          {.format = abgr_2_101010,
+           .name = "order=ABGR;type=UNORM_INT_2_101010_EXT",
+           .channels = "RGBA",
+           .bits = {10, 10, 10, 2},
+           .number = Number::unorm,
+           .bytes = 4}};
+}
+
+// Every format with an agreed layout. That leaves out the formats of most extensions, and those with unused channels,
+// whose size the specification's revisions disagree on.
 inline const Cases<Layout>& image_format_cases() {
   static const Cases<Layout> all = [] {
     Cases<Layout> cases;
     for (const Layout& layout : unpacked_layouts()) cases.push_back({layout.name, layout});
     for (const Layout& layout : packed_layouts()) cases.push_back({layout.name, layout});
+    for (const Layout& layout : two_bit_alpha_layouts()) cases.push_back({layout.name, layout});
     return cases;
   }();
   return all;

@@ -4,6 +4,33 @@
 #include "probe.hpp"
 
 namespace clq {
+namespace {
+
+bool lists_depths(const Gpu& gpu, const ImageShape& shape, cl_channel_type type) {
+  return lists_format(gpu, CL_MEM_READ_ONLY, shape.type, {CL_DEPTH, type}) &&
+         lists_format(gpu, CL_MEM_WRITE_ONLY, shape.type, {CL_DEPTH, type});
+}
+
+// Every depth is a whole number of steps, which the channel holds exactly.
+template <class Channel>
+void expect_depths_added(const Gpu& gpu, const cl::Kernel& kernel, const ImageShape& shape, cl_channel_type type,
+                         Channel step) {
+  const auto [width, height, layers] = shape.size;
+  const size_t measure = width + 16 * height + (shape.type == small_2d_array.type ? 256 * layers : 0);
+  std::vector<Channel> given(pixels_in(shape.size)), expected(given.size());
+  for (size_t i = 0; i < given.size(); ++i) {
+    const size_t to_the_right = i % width == width - 1 ? i : i + 1;
+    given[i] = step * i;
+    expected[i] = step * (i + 2 * to_the_right + measure);
+  }
+  const AnyImage from = image_holding(gpu, shape, {CL_DEPTH, type}, given);
+  const AnyImage to = image_holding(gpu, shape, {CL_DEPTH, type}, given, CL_MEM_WRITE_ONLY);
+  const cl_float step_in_kernel = type == CL_FLOAT ? step : 1.0F / CL_USHRT_MAX;
+  gpu.launch(kernel, {width, height, layers}, cl::NullRange, from, to, step_in_kernel);
+  expect_values("the depths", image_contents<Channel>(gpu, to, 1), expected);
+}
+
+}  // namespace
 
 // Shadow maps that a graphics API shares have this type, whose functions give and take one float.
 PROBE({.id = "images.depth-images",
@@ -16,29 +43,14 @@ PROBE({.id = "images.depth-images",
       image_type_cases({small_2d, small_2d_array})) {
   TRIGGER {
     cases.each([&](const ImageShape& shape) {
-      constexpr cl_image_format depths{CL_DEPTH, CL_FLOAT};
-      skip_unless(lists_format(gpu, CL_MEM_READ_ONLY, shape.type, depths) &&
-                      lists_format(gpu, CL_MEM_WRITE_ONLY, shape.type, depths),
-                  "the device lists no float depths for this type of image");
+      skip_unless(lists_depths(gpu, shape, CL_FLOAT), "the device lists no float depths for this type of image");
       const bool is_array = shape.type == small_2d_array.type;
       const cl::Kernel kernel =
-          gpu.kernel(R"(#pragma OPENCL EXTENSION cl_khr_depth_images : enable
-constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
-kernel void k(read_only IMAGE from, write_only IMAGE to) {
-  const int4 at = (int4)((int)get_global_id(0), (int)get_global_id(1), (int)get_global_id(2), 0);
-  write_imagef(to, at.AXES, read_imagef(from, at.AXES) + read_imagef(from, nearest, at.AXES) + get_image_width(from) / 64.0f);
-})",
-                     modern_c_option(gpu) + (is_array ? " -DIMAGE=image2d_array_depth_t -DAXES=xyzw"
-                                                      : " -DIMAGE=image2d_depth_t -DAXES=xy"));
-      std::vector<cl_float> given(pixels_in(shape.size)), expected(given.size());
-      for (size_t i = 0; i < given.size(); ++i) {
-        given[i] = float(i) / 512;
-        expected[i] = 2 * given[i] + float(shape.size[0]) / 64;
-      }
-      const AnyImage from = image_holding(gpu, shape, depths, given);
-      const AnyImage to = make_image(gpu, shape, depths, CL_MEM_WRITE_ONLY);
-      gpu.launch(kernel, {shape.size[0], shape.size[1], shape.size[2]}, cl::NullRange, from, to);
-      expect_values("the depths", image_contents<cl_float>(gpu, to, 1), expected);
+          gpu.kernel(kernel_file("images/add_depths.cl"), modern_c_option(gpu) + (is_array ? " -DARRAY" : ""));
+      constexpr float float_step = 1.0F / 4096;
+      expect_depths_added(gpu, kernel, shape, CL_FLOAT, float_step);
+      if (lists_depths(gpu, shape, CL_UNORM_INT16))
+        expect_depths_added(gpu, kernel, shape, CL_UNORM_INT16, cl_ushort{1});
     });
   }
 }

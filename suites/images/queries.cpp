@@ -1,4 +1,6 @@
 // What images and samplers say about themselves, on the host and in a kernel.
+#include "extensions.hpp"
+#include "format_layout.hpp"
 #include "host_pixels.hpp"
 #include "probe.hpp"
 #include "samplers.hpp"
@@ -78,9 +80,9 @@ struct KernelQuery {
 constexpr size_t kernel_query_slots = 7;
 
 // The functions that each type of image has.
-Cases<KernelQuery> kernel_queries() {
+Cases<KernelQuery> kernel_queries(const std::vector<ImageShape>& shapes) {
   Cases<KernelQuery> cases;
-  for (const ImageShape& shape : small_shapes) {
+  for (const ImageShape& shape : shapes) {
     const cl_image_desc made = description_of(shape);
     const auto add = [&](size_t slot, const std::string& function, const std::string& use, size_t expected) {
       if (expected == 0) return;
@@ -108,6 +110,16 @@ std::vector<cl_int> answers_in_kernel(const Gpu& gpu, const ImageShape& shape) {
   return gpu.run(kernel, std::vector<cl_int>(kernel_query_slots), 1, 1, numbered_image(gpu, shape));
 }
 
+void expect_answers_in_kernel(const Gpu& gpu, const CaseTable<KernelQuery>& cases) {
+  std::map<cl_mem_object_type, std::vector<cl_int>> answers;
+  cases.each([&](const KernelQuery& query) {
+    const cl_mem_object_type type = query.shape.type;
+    skip_without_image_type(gpu, type);
+    if (!answers.contains(type)) answers.emplace(type, answers_in_kernel(gpu, query.shape));
+    expect_answer(query.expression, answers.at(type)[query.slot], cl_int(query.expected));
+  });
+}
+
 // Every linear sampler, and one nearest.
 Cases<SamplerModes> queried_samplers() {
   Cases<SamplerModes> cases = sampler_cases({CL_FILTER_LINEAR});
@@ -131,9 +143,16 @@ PROBE({.id = "images.host-queries",
        .uses = {"clGetImageInfo", "clGetMemObjectInfo"},
        .needs = {with_images},
        .workaround = "Tell the kind of image from CL_MEM_TYPE, and ask only for the sizes that it has."},
-      combined(image_type_cases(), host_queries())) {
+      combined(image_type_cases(shapes_of_every_type()), host_queries())) {
   TRIGGER {
     cases.each([&](const ImageShape& shape, cl_uint query) { expect_described(gpu, shape, query); });
+    cases.check<"image1d_buffer_t;CL_IMAGE_BUFFER">([&] {
+      skip_without_image_type(gpu, small_1d_buffer.type);
+      const AnyImage image = numbered_image(gpu, small_1d_buffer);
+      cl_mem parent = nullptr;
+      image.getImageInfo(CL_IMAGE_BUFFER, &parent);
+      expect_truthful(parent == image.parent(), "the buffer that the image was made on", "another object");
+    });
   }
   WORKAROUND {
     cases.each([&](const ImageShape& shape, cl_uint query) {
@@ -151,12 +170,12 @@ PROBE({.id = "images.pitch-queries",
        .uses = {"clGetImageInfo", "CL_IMAGE_ROW_PITCH", "CL_IMAGE_SLICE_PITCH"},
        .needs = {with_images},
        .workaround = "Work the pitches out from the image's type, sizes and element size."},
-      combined(image_type_cases(), pitch_queries())) {
+      combined(image_type_cases(shapes_of_every_type()), pitch_queries())) {
   TRIGGER {
     cases.each([&](const ImageShape& shape, cl_image_info query) {
       skip_without_image_type(gpu, shape.type);
       for (const AnyImage& image :
-           {make_image(gpu, shape, rgba_floats, CL_MEM_READ_ONLY), numbered_image(gpu, shape)}) {
+           {blank_image(gpu, shape, rgba_floats, CL_MEM_READ_ONLY), numbered_image(gpu, shape)}) {
         const size_t row = size_answer(image, CL_IMAGE_ROW_PITCH);
         if (query == CL_IMAGE_ROW_PITCH) {
           expect_row_pitch(image, row);
@@ -169,7 +188,7 @@ PROBE({.id = "images.pitch-queries",
   WORKAROUND {
     cases.each([&](const ImageShape& shape, cl_image_info) {
       skip_without_image_type(gpu, shape.type);
-      const AnyImage image = make_image(gpu, shape, rgba_floats, CL_MEM_READ_ONLY);
+      const AnyImage image = blank_image(gpu, shape, rgba_floats, CL_MEM_READ_ONLY);
       const size_t row = size_answer(image, CL_IMAGE_WIDTH) * size_answer(image, CL_IMAGE_ELEMENT_SIZE);
       const PixelGrid grid{nullptr, row, row * size_answer(image, CL_IMAGE_HEIGHT)};
       expect_row_pitch(image, row);
@@ -188,14 +207,43 @@ PROBE({.id = "images.kernel-queries",
                 "get_image_channel_order", "get_image_channel_data_type"},
        .needs = {with_images},
        .builds_on = {"images.sampled-read"}},
-      kernel_queries()) {
+      kernel_queries({small_shapes.begin(), small_shapes.end()})) {
+  TRIGGER { expect_answers_in_kernel(gpu, cases); }
+}
+
+// PoCL up to 5.0 declares these overloads without defining them, and aborts at the launch.
+PROBE({.id = "images.buffer-image-kernel-queries",
+       .summary = "A kernel gets the format and the width of a 1D image buffer",
+       .spec = c_spec("built-in-image-query-functions"),
+       .rule = "The functions for the width, the channel order and the channel type take an image1d_buffer_t too.",
+       .uses = {"image1d_buffer_t", "get_image_width", "get_image_channel_order", "get_image_channel_data_type"},
+       .needs = {with_images, with_opencl(1, 2)},
+       .builds_on = {"images.image-on-buffer"},
+       .symptom = Symptom::crash},
+      kernel_queries({small_1d_buffer})) {
+  TRIGGER { expect_answers_in_kernel(gpu, cases); }
+}
+
+// The compiler's headers and the runtime's table of formats each have to learn of the type.
+PROBE(
+    {.id = "images.2-101010-type-in-kernel",
+     .summary = "A kernel tells a 2-10-10-10 image by CLK_UNORM_INT_2_101010_EXT, where the device claims the feature",
+     .spec = c_spec("built-in-image-query-functions"),
+     .rule = "With the feature, the compiler has that constant, and get_image_channel_data_type returns it.",
+     .uses = {"cl_ext_image_unorm_int_2_101010", "__opencl_c_ext_image_unorm_int_2_101010",
+              "get_image_channel_data_type"},
+     .needs = {with_images, with_opencl(3, 0), with_feature("__opencl_c_ext_image_unorm_int_2_101010")},
+     .builds_on = {"images.sampled-read"}},
+    Cases<cl_image_format>{{"type=UNORM_INT_2_101010_EXT", abgr_2_101010}, {"type=FLOAT", rgba_floats}}) {
   TRIGGER {
-    std::map<cl_mem_object_type, std::vector<cl_int>> answers;
-    cases.each([&](const KernelQuery& query) {
-      const cl_mem_object_type type = query.shape.type;
-      skip_without_image_type(gpu, type);
-      if (!answers.contains(type)) answers.emplace(type, answers_in_kernel(gpu, query.shape));
-      expect_answer(query.expression, answers.at(type)[query.slot], cl_int(query.expected));
+    const auto kernel = gpu.kernel(R"(kernel void k(global int* is_of_type, __read_only image2d_t image) {
+          *is_of_type = get_image_channel_data_type(image) == CLK_UNORM_INT_2_101010_EXT;
+        })",
+                                   modern_c_option(gpu));
+    cases.each([&](const cl_image_format& format) {
+      skip_unless(lists_format(gpu, CL_MEM_READ_ONLY, small_2d.type, format), "the device does not list the format");
+      const auto answer = gpu.run<cl_int>(kernel, {-1}, 1, 1, make_image(gpu, small_2d, format, CL_MEM_READ_ONLY));
+      expect_answer("the comparison with the constant", answer[0], is_same_format(format, abgr_2_101010));
     });
   }
 }

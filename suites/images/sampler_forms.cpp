@@ -1,7 +1,7 @@
 // The ways in which a kernel gets its sampler.
 #include "pixel_kernels.hpp"
 #include "probe.hpp"
-#include "samplers.hpp"
+#include "sampling_oracle.hpp"
 
 namespace clq {
 namespace {
@@ -14,9 +14,19 @@ void expect_edge_pixel(const Gpu& gpu, const std::string& source, const Others&.
   expect_values("the pixel", pixel, {25, 26, 27, 28});
 }
 
-std::string with_program_sampler(const std::string& qualifier) {
-  return qualifier + " sampler_t edge = " + sampler_literal({}) + R"(;
-      kernel void k(global float4* out, __read_only image2d_t image) { *out = read_imagef(image, edge, (int2)(9, 0)); })";
+enum class SamplerScope { program, kernel };
+
+// A sampler that has lost its modes may well clamp to the edge, so a second one is normalised and repeats.
+void expect_declared_modes(const Gpu& gpu, const std::string& qualifier, SamplerScope scope = SamplerScope::program) {
+  const std::string samplers = text(qualifier, " sampler_t edge = ", sampler_literal({}), ";\n", qualifier,
+                                    " sampler_t tiled = ", sampler_literal({CL_TRUE, CL_ADDRESS_REPEAT}), ";\n");
+  const std::string head = "kernel void k(global float4* out, __read_only image2d_t image) {\n";
+  const auto kernel = gpu.kernel((scope == SamplerScope::program ? samplers + head : head + samplers) + R"(
+      out[0] = read_imagef(image, edge, (int2)(9, 0));
+      out[1] = read_imagef(image, tiled, (float2)(1.5f, 0.3f));
+    })");
+  expect_values("the two pixels", gpu.run(kernel, std::vector<cl_float>(8), 1, 1, numbered_image(gpu, small_2d)),
+                {25, 26, 27, 28, 41, 42, 43, 44});
 }
 
 }  // namespace
@@ -53,9 +63,9 @@ PROBE({.id = "images.const-sampler",
        .needs = {with_images},
        .builds_on = {"images.sampled-read"},
        .workaround = "Declare the sampler __constant."}) {
-  CONTROL { expect_edge_pixel(gpu, with_program_sampler("__constant")); }
-  TRIGGER { expect_edge_pixel(gpu, with_program_sampler("const")); }
-  WORKAROUND { expect_edge_pixel(gpu, with_program_sampler("__constant")); }
+  CONTROL { expect_declared_modes(gpu, "__constant"); }
+  TRIGGER { expect_declared_modes(gpu, "const"); }
+  WORKAROUND { expect_declared_modes(gpu, "__constant"); }
 }
 
 // Such a sampler is a local variable to the front end, so a back end that looks only for global ones misses it.
@@ -67,14 +77,8 @@ PROBE({.id = "images.kernel-scope-sampler",
        .needs = {with_images, with_opencl(1, 2)},
        .builds_on = {"images.sampled-read"},
        .workaround = "Declare the sampler __constant at program scope."}) {
-  TRIGGER {
-    expect_edge_pixel(gpu, R"(
-        kernel void k(global float4* out, __read_only image2d_t image) {
-          sampler_t edge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
-          *out = read_imagef(image, edge, (int2)(9, 0));
-        })");
-  }
-  WORKAROUND { expect_edge_pixel(gpu, with_program_sampler("__constant")); }
+  TRIGGER { expect_declared_modes(gpu, "", SamplerScope::kernel); }
+  WORKAROUND { expect_declared_modes(gpu, "__constant"); }
 }
 
 // Early PoCL claimed image support without implementing clCreateSampler, so Boost.Compute skips its sampler tests
@@ -93,7 +97,7 @@ PROBE({.id = "images.sampler-argument",
     expect_values("the pixel", colours_at(gpu, kernel, numbered_image(gpu, small_2d), {}, {1.5F, 0.5F, 0, 0}),
                   {5, 6, 7, 8});
   }
-  WORKAROUND { expect_edge_pixel(gpu, with_program_sampler("__constant")); }
+  WORKAROUND { expect_declared_modes(gpu, "__constant"); }
 }
 
 // Back ends that bind images and samplers to fixed slots have to trace each one back through the calls. Rusticl
@@ -157,16 +161,31 @@ PROBE({.id = "images.sampler-changed-between-launches",
        .needs = {with_images},
        .builds_on = {"images.sampler-argument"},
        .workaround = "Make a kernel object for each sampler."}) {
-  const AnyImage image = numbered_image(gpu, small_2d);
-  const auto expect_both = [&](const cl::Kernel& first, const cl::Kernel& second) {
-    const std::vector<cl_float> point{0.5F, 0.1F, 0, 0};
-    expect_values("the unnormalised read", colours_at(gpu, first, image, {CL_FALSE}, point), {1, 2, 3, 4});
-    expect_values("the normalised read", colours_at(gpu, second, image, {CL_TRUE}, point), {13, 14, 15, 16});
+  enum class Kernels { one_each, shared };
+  const auto reads_in_turn = [&](Kernels kernels) {
+    // Each differs from the one before in a single mode.
+    std::vector<SamplerModes> samplers{{CL_FALSE}, {CL_TRUE}, {CL_TRUE, CL_ADDRESS_REPEAT}, {CL_TRUE, CL_ADDRESS_CLAMP},
+                                       {CL_TRUE},  {CL_FALSE}};
+    if (gpu.info<std::string>(CL_DEVICE_PROFILE) == "FULL_PROFILE") samplers.push_back({.filter = CL_FILTER_LINEAR});
+    const AnyImage image = numbered_image(gpu, small_2d);
+    const auto pixels = numbered_pixels(image.size);
+    const std::vector<cl_float> point{1.25F, 0.5F, 0, 0};
+    const cl::Program program = gpu.build(kernel_file("images/sample_points.cl"), image_type_options(image.type));
+    cl::Kernel kernel(program, "k");
+    for (const SamplerModes& modes : samplers) {
+      if (kernels == Kernels::one_each) kernel = cl::Kernel(program, "k");
+      std::vector<cl_float> place = point, expected(4);
+      for (size_t axis = 0; modes.normalized && axis < 2; ++axis) place[axis] *= image.size[axis];
+      for (size_t c = 0; c < 4; ++c) expected[c] = sampled_channel(&pixels[c], small_2d, modes, place.data());
+      const float neighbours_differ_by = 4;
+      const float tolerance = modes.filter == CL_FILTER_LINEAR ? neighbours_differ_by * coarse_filter_error : 0;
+      expect_colours_near("with " + sampler_literal(modes), colours_at(gpu, kernel, image, modes, point), expected,
+                          tolerance);
+    }
   };
-  const auto kernel = point_sampler(gpu, image.type);
-  CONTROL { expect_both(kernel, point_sampler(gpu, image.type)); }
-  TRIGGER { expect_both(kernel, kernel); }
-  WORKAROUND { expect_both(kernel, point_sampler(gpu, image.type)); }
+  CONTROL { reads_in_turn(Kernels::one_each); }
+  TRIGGER { reads_in_turn(Kernels::shared); }
+  WORKAROUND { reads_in_turn(Kernels::one_each); }
 }
 
 }  // namespace clq

@@ -75,10 +75,11 @@ inline cl::Kernel point_sampler(const Gpu& gpu, cl_mem_object_type type, const s
 
 // That kernel for each type of image, built when a case first needs it.
 struct PointSamplers {
+  std::string options;
   std::map<cl_mem_object_type, cl::Kernel> built;
 
   const cl::Kernel& suiting(const Gpu& gpu, cl_mem_object_type type) {
-    if (!built.contains(type)) built.emplace(type, point_sampler(gpu, type));
+    if (!built.contains(type)) built.emplace(type, point_sampler(gpu, type, options));
     return built.at(type);
   }
 };

@@ -83,8 +83,9 @@ inline std::vector<cl_float> in_sampler_units(std::vector<cl_float> points, cons
 }
 
 // Samples a speckled image of each case's type, in its modes.
-inline void expect_sampling(const Gpu& gpu, const CaseTable<std::pair<ImageShape, SamplerModes>>& cases) {
-  PointSamplers kernels;
+inline void expect_sampling(const Gpu& gpu, const CaseTable<std::pair<ImageShape, SamplerModes>>& cases,
+                            const std::string& options = "") {
+  PointSamplers kernels{options};
   cases.each([&](const ImageShape& shape, const SamplerModes& modes) {
     skip_without_image_type(gpu, shape.type);
     skip_without_sampler_modes(gpu, modes);

@@ -45,15 +45,21 @@ ImageShape shape_on(const Gpu& gpu, const LongImage& image) {
   return shape;
 }
 
-// The host writes the first and the last pixel, and a kernel reads them.
-void expect_corners(const Gpu& gpu, const cl::Kernel& kernel, const ImageShape& shape) {
-  const AnyImage image = make_image(gpu, shape, rgba_floats, CL_MEM_READ_ONLY);
-  const Triple last{shape.size[0] - 1, shape.size[1] - 1, shape.size[2] - 1};
-  const auto colours = numbered_pixels({2, 1, 1});
-  gpu.queue.enqueueWriteImage(image, CL_TRUE, {}, {1, 1, 1}, 0, 0, colours.data());
-  gpu.queue.enqueueWriteImage(image, CL_TRUE, last, {1, 1, 1}, 0, 0, &colours[4]);
-  const std::vector<cl_float> points{0, 0, 0, 0, float(last[0]), float(last[1]), float(last[2]), 0};
-  expect_values("the first and last pixels", colours_at(gpu, kernel, image, {}, points), colours);
+// The host writes the first and the last pixel, and a kernel reads them. So they do with each pixel that is a power of
+// two before the last, since an offset that wraps round alike on both sides shows only where two pixels then meet.
+void expect_far_pixels(const Gpu& gpu, const cl::Kernel& kernel, const ImageShape& shape) {
+  const AnyImage image = blank_image(gpu, shape, rgba_floats, CL_MEM_READ_ONLY);
+  const size_t last = pixels_in(shape.size) - 1, width = shape.size[0], height = shape.size[1];
+  std::vector<size_t> indices{0, last};
+  for (size_t distance = 1; distance < last; distance *= 2) indices.push_back(last - distance);
+  const auto colours = numbered_pixels({indices.size(), 1, 1});
+  std::vector<cl_float> points;
+  for (const size_t index : indices) {
+    const Triple place{index % width, index / width % height, index / width / height};
+    gpu.queue.enqueueWriteImage(image, CL_TRUE, place, {1, 1, 1}, 0, 0, &colours[points.size()]);
+    points.insert(points.end(), {float(place[0]), float(place[1]), float(place[2]), 0});
+  }
+  expect_values("the first, the last and the pixels before it", colours_at(gpu, kernel, image, {}, points), colours);
 }
 
 }  // namespace
@@ -64,7 +70,7 @@ PROBE({.id = "images.longest-sides",
        .spec = api_spec("image-descriptor"),
        .rule = "Each size may be anything from 1 up to and including the device's limit for it.",
        .uses = {"clCreateImage", "CL_DEVICE_IMAGE2D_MAX_WIDTH", "CL_DEVICE_IMAGE3D_MAX_WIDTH",
-                "CL_DEVICE_IMAGE_MAX_ARRAY_SIZE"},
+                "CL_DEVICE_IMAGE_MAX_ARRAY_SIZE", "CL_DEVICE_IMAGE_MAX_BUFFER_SIZE"},
        .needs = {with_images},
        .builds_on = {"images.sampler-argument"}},
       long_images(0)) {
@@ -72,7 +78,16 @@ PROBE({.id = "images.longest-sides",
     PointSamplers kernels;
     cases.each([&](const LongImage& image) {
       const ImageShape shape = shape_on(gpu, image);
-      expect_corners(gpu, kernels.suiting(gpu, shape.type), shape);
+      expect_far_pixels(gpu, kernels.suiting(gpu, shape.type), shape);
+    });
+    // The limit of this type is often that of an allocation, so the image stops at 16 MiB.
+    cases.check<"image1d_buffer_t;x=max-or-2^20">([&] {
+      const cl_mem_object_type type = small_1d_buffer.type;
+      skip_without_image_type(gpu, type);
+      const size_t fitting =
+          std::min<cl_ulong>(gpu.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE) / pixel_bytes, 1 << 20);
+      const size_t width = std::min(gpu.info<size_t>(CL_DEVICE_IMAGE_MAX_BUFFER_SIZE), fitting);
+      expect_far_pixels(gpu, point_sampler(gpu, type, "-DNO_SAMPLER"), {type, {width, 1, 1}});
     });
   }
 }
@@ -95,7 +110,7 @@ PROBE({.id = "images.largest-area",
     const ImageShape shape{small_2d.type, {width, std::min<size_t>(height, bytes / pixel_bytes / width), depth}};
     note(text(shape.size[0], " by ", shape.size[1], " pixels"));
     const auto kernel = point_sampler(gpu, shape.type);
-    const cl_int code = code_of([&] { expect_corners(gpu, kernel, shape); });
+    const cl_int code = code_of([&] { expect_far_pixels(gpu, kernel, shape); });
     const bool exhausted =
         code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_RESOURCES || code == CL_OUT_OF_HOST_MEMORY;
     skip_unless(!exhausted, "memory ran out: " + error_name(code));

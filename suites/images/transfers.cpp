@@ -17,9 +17,10 @@ std::vector<cl_float> with_padding(std::vector<cl_float> pixels, const Triple& s
 
 enum class HostTransfer { read, write };
 
+Cases<HostTransfer> host_transfers() { return {{"read", HostTransfer::read}, {"write", HostTransfer::write}}; }
+
 Cases<std::pair<ImageShape, HostTransfer>> transfers_by_type() {
-  return combined(image_type_cases(),
-                  Cases<HostTransfer>{{"read", HostTransfer::read}, {"write", HostTransfer::write}});
+  return combined(image_type_cases(), host_transfers());
 }
 
 void transfer_box(const Gpu& gpu, HostTransfer way, const AnyImage& image, const Box& box, const PixelGrid& host) {
@@ -37,6 +38,22 @@ void transfer_packed(const Gpu& gpu, HostTransfer way, const AnyImage& image, co
   if (way == HostTransfer::write) copy_pixels(host, grid_in(packed, box.size), box.size);
   transfer_box(gpu, way, image, box, {packed.data(), 0, 0});
   if (way == HostTransfer::read) copy_pixels(grid_in(packed, box.size), host, box.size);
+}
+
+// The floats of host memory that follow each row of a box, and each slice.
+struct RaggedPitches {
+  ImageShape shape;
+  size_t after_row = 0, after_slice = 0;
+};
+
+Cases<RaggedPitches> ragged_pitches() {
+  Cases<RaggedPitches> cases;
+  for (const ImageShape& shape : {small_2d, small_3d, small_1d_array, small_2d_array}) {
+    const std::string type = image_type_name(shape.type);
+    cases.push_back({type + ";row_pitch=row+4", {.shape = shape, .after_row = 1}});
+    if (shape.size[2] > 1) cases.push_back({type + ";slice_pitch=slice+16", {.shape = shape, .after_slice = 4}});
+  }
+  return cases;
 }
 
 Cases<cl_mem_flags> host_pointer_flags() {
@@ -67,8 +84,9 @@ PROBE({.id = "images.region-transfer",
       auto memory = numbered_pixels(shape.size, 1001);
       transfer_box(gpu, way, image, box, {memory.data(), 0, 0});
       if (way == HostTransfer::read) {
-        memory.resize(4 * pixels_in(box.size));
-        expect_values("the channels read", memory, numbered_box(shape.size, box));
+        auto expected = numbered_pixels(shape.size, 1001);
+        std::ranges::copy(numbered_box(shape.size, box), expected.begin());
+        expect_values("the memory read into", memory, expected);
       } else {
         expect_patched(gpu, image, box, memory);
       }
@@ -98,6 +116,43 @@ PROBE({.id = "images.transfer-pitches",
         expect_values("the memory read into", memory, with_padding(numbered_box(shape.size, box), box.size));
       } else {
         expect_patched(gpu, image, box, patch);
+      }
+    });
+  };
+  TRIGGER { expect_moved_by(transfer_box); }
+  WORKAROUND { expect_moved_by(transfer_packed); }
+}
+
+// Graphics APIs count a row in pixels and a slice in rows, so a driver that is built on one may divide and lose the
+// rest.
+PROBE({.id = "images.ragged-transfer-pitches",
+       .summary =
+           "Reads and writes keep to a row pitch that is no whole number of pixels, and a slice pitch none of rows",
+       .spec = api_spec("clEnqueueReadImage"),
+       .rule = "A transfer's pitches are in bytes, and need only be large enough. Those of creation must be multiples.",
+       .uses = {"clEnqueueReadImage", "clEnqueueWriteImage"},
+       .needs = {with_images},
+       .builds_on = {"images.transfer-pitches"},
+       .workaround = "Transfer tightly packed pixels, and add or strip the padding on the host."},
+      combined(ragged_pitches(), host_transfers())) {
+  const auto expect_moved_by = [&](const auto& transfer) {
+    cases.each([&](const RaggedPitches& pitches, HostTransfer way) {
+      const ImageShape& shape = pitches.shape;
+      skip_without_image_type(gpu, shape.type);
+      const AnyImage image = numbered_image(gpu, shape);
+      const Box box = inner_box(shape.size);
+      const size_t row = box.size[0] * pixel_bytes + pitches.after_row * sizeof(cl_float);
+      const size_t slice = box.size[1] * row + pitches.after_slice * sizeof(cl_float);
+      auto memory = numbered_pixels(shape.size, 1001), expected = memory;
+      auto pixels = numbered_box(shape.size, box);
+      const PixelGrid modelled{expected.data(), row, slice};
+      transfer(gpu, way, image, box, PixelGrid{memory.data(), row, slice});
+      if (way == HostTransfer::read) {
+        copy_pixels(grid_in(pixels, box.size), modelled, box.size);
+        expect_values("the memory read into", memory, expected);
+      } else {
+        copy_pixels(modelled, grid_in(pixels, box.size), box.size);
+        expect_patched(gpu, image, box, pixels);
       }
     });
   };

@@ -1,4 +1,6 @@
 // Each type of image in a kernel, and the images that share a buffer's memory.
+#include <random>
+
 #include "host_pixels.hpp"
 #include "pixel_kernels.hpp"
 #include "probe.hpp"
@@ -15,18 +17,20 @@ Cases<ImageShape> buffer_image_cases() {
       {{CL_MEM_OBJECT_IMAGE1D_BUFFER, {aligned_width, 1, 1}}, {CL_MEM_OBJECT_IMAGE2D, {aligned_width, 2, 1}}});
 }
 
+void with_aligned_planes_on_buffers(const Gpu& gpu) {
+  with_extension("cl_khr_image2d_from_buffer")(gpu);
+  const cl_uint alignment = std::max(1U, gpu.info<cl_uint>(CL_DEVICE_IMAGE_PITCH_ALIGNMENT));
+  skip_unless(aligned_width % alignment == 0, text("the device aligns rows to ", alignment, " pixels"));
+}
+
 // `make_buffer` gives a buffer with these contents. Kernels read and write it as an image.
 void expect_images_on(const Gpu& gpu, const CaseTable<ImageShape>& cases,
                       const std::function<cl::Buffer(const std::vector<cl_float>&)>& make_buffer) {
   cases.each([&](const ImageShape& shape) {
     skip_without_image_type(gpu, shape.type);
-    if (shape.type == CL_MEM_OBJECT_IMAGE2D) {
-      with_extension("cl_khr_image2d_from_buffer")(gpu);
-      const cl_uint alignment = std::max(1U, gpu.info<cl_uint>(CL_DEVICE_IMAGE_PITCH_ALIGNMENT));
-      skip_unless(aligned_width % alignment == 0, text("the device aligns rows to ", alignment, " pixels"));
-    }
+    if (shape.type == CL_MEM_OBJECT_IMAGE2D) with_aligned_planes_on_buffers(gpu);
     const cl::Buffer buffer = make_buffer(numbered_pixels(shape.size));
-    const AnyImage image = make_image(gpu, shape, rgba_floats, CL_MEM_READ_WRITE, {.parent = buffer()});
+    const AnyImage image = image_on(gpu, buffer, shape, rgba_floats, CL_MEM_READ_WRITE);
     expect_numbered_in_kernel(gpu, image, "-DNO_SAMPLER");
     expect_kernel_writes(gpu, image);
     gpu.queue.finish();
@@ -36,6 +40,21 @@ void expect_images_on(const Gpu& gpu, const CaseTable<ImageShape>& cases,
     gpu.queue.finish();
     expect_numbered_in_kernel(gpu, image, "-DNO_SAMPLER");
   });
+}
+
+// The image is the left part of the buffer's rows, and the rest of each has to stay as it is.
+void expect_image_on_padded_rows(const Gpu& gpu) {
+  with_aligned_planes_on_buffers(gpu);
+  const Triple rows{aligned_width, small_2d.size[1], 1};
+  auto contents = numbered_pixels(rows), written = numbered_pixels(small_2d.size, 1001);
+  const AnyImage image =
+      image_on(gpu, gpu.buffer(contents), small_2d, rgba_floats, CL_MEM_READ_WRITE, aligned_width * pixel_bytes);
+  const auto colours = over_pixels<cl_float>(gpu, pixel_reader(gpu, image.type, "-DNO_SAMPLER"), image, {});
+  expect_values("the channels that the kernel read", colours, numbered_box(rows, {{}, image.size}));
+  expect_kernel_writes(gpu, image);
+  gpu.queue.finish();
+  copy_pixels(grid_in(written, image.size), grid_in(contents, rows), image.size);
+  expect_values("the buffer", gpu.read<cl_float>(image.parent), contents);
 }
 
 }  // namespace
@@ -74,6 +93,40 @@ PROBE({.id = "images.writes-by-type",
       skip_without_image_type(gpu, shape.type);
       if (shape.type == small_3d.type) with_extension("cl_khr_3d_image_writes")(gpu);
       expect_kernel_writes(gpu, numbered_image(gpu, shape, CL_MEM_WRITE_ONLY));
+    });
+  }
+}
+
+// Each pair of an image type and a kind of pixel has overloads of its own. The values have more bits than a float.
+PROBE({.id = "images.integer-pixels-by-type",
+       .summary = "A kernel reads signed and unsigned integers from each type of image, with a sampler and without, "
+                  "and writes them",
+       .spec = c_spec("image-read-and-write-functions"),
+       .rule = "The integer built-ins exist for every image type, and carry 32-bit channels unchanged.",
+       .uses = {"read_imagei", "read_imageui", "write_imagei", "write_imageui"},
+       .needs = {with_images, with_opencl(1, 2)},
+       .builds_on = {"images.kernel-write"}},
+      image_type_cases(shapes_of_every_type())) {
+  TRIGGER {
+    cases.each([&](const ImageShape& shape) {
+      constexpr cl_image_format ints{CL_RGBA, CL_SIGNED_INT32}, uints{CL_RGBA, CL_UNSIGNED_INT32};
+      skip_without_image_type(gpu, shape.type);
+      if (shape.type == small_3d.type) with_extension("cl_khr_3d_image_writes")(gpu);
+      const auto kernel =
+          gpu.kernel(kernel_file("images/integer_pixels.cl"),
+                     image_type_options(shape.type) + (shape.type == small_1d_buffer.type ? " -DNO_SAMPLER" : ""));
+      std::vector<cl_uint> given(4 * pixels_in(shape.size)), inverted(given.size());
+      std::ranges::generate(given, std::mt19937());
+      std::ranges::transform(given, inverted.begin(), std::bit_not());
+      // The unsigned source holds the inverse of the signed one, so that images taken for each other show.
+      const AnyImage from_ints = image_holding(gpu, shape, ints, given),
+                     from_uints = image_holding(gpu, shape, uints, inverted);
+      const AnyImage to_ints = image_holding(gpu, shape, ints, given, CL_MEM_WRITE_ONLY);
+      const AnyImage to_uints = image_holding(gpu, shape, uints, inverted, CL_MEM_WRITE_ONLY);
+      gpu.launch(kernel, {shape.size[0], shape.size[1], shape.size[2]}, {1, 1, 1}, from_ints, from_uints, to_ints,
+                 to_uints);
+      expect_values("the bits of the signed channels", image_contents<cl_uint>(gpu, to_ints), inverted);
+      expect_values("the unsigned channels", image_contents<cl_uint>(gpu, to_uints), given);
     });
   }
 }
@@ -139,6 +192,7 @@ PROBE({.id = "images.image-on-buffer",
       buffer_image_cases()) {
   TRIGGER {
     expect_images_on(gpu, cases, [&](const auto& contents) { return gpu.buffer(contents); });
+    cases.check<"image2d_t;rows=padded">([&] { expect_image_on_padded_rows(gpu); });
   }
 }
 

@@ -84,4 +84,9 @@ FAULT("depth-format-listed-but-refused") {
       });
 }
 
+FAULT("2-101010-constant-is-that-of-floats") {
+  list_features("__opencl_c_ext_image_unorm_int_2_101010");
+  replace_in_source("CLK_UNORM_INT_2_101010_EXT", "CLK_FLOAT");
+}
+
 }  // namespace faulty

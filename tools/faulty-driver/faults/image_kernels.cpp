@@ -1,4 +1,5 @@
 // Faults in how kernels use images and samplers.
+#include <array>
 #include <atomic>
 
 #include "fault.hpp"
@@ -19,6 +20,19 @@ void redefine_call(const std::string& call, const std::string& replacement) {
   edit_source([=](const std::string& source) {
     if (source.find("image") == std::string::npos) return source;
     return "#define faulty_" + call + " " + replacement + "\n" + renamed(source);
+  });
+}
+
+// read_imagef with a sampler reads at these expressions of its coordinates, `p`.
+void change_sampled_places(const std::string& for_floats, const std::string& for_integers) {
+  std::string overloads;
+  for (const std::string type : {"float", "float2", "float4", "int", "int2", "int4"}) {
+    const std::string& place = type.starts_with("int") ? for_integers : for_floats;
+    overloads += "static " + type + " __attribute__((overloadable)) moved(" + type + " p) { return " + place + "; }\n";
+  }
+  edit_source([=](const std::string& source) {
+    return overloads +
+           replace_matches(source, R"(read_imagef\((\w+), (\w+), ([^;]*)\);)", "read_imagef($1, $2, moved($3));");
   });
 }
 
@@ -54,18 +68,18 @@ FAULT("integer-read-of-normalized-image-gives-float-bits") {
 }
 
 // As a texture unit does, which keeps eight bits of a coordinate's fraction.
-FAULT("filter-weights-of-eight-bits") {
-  std::string overloads;
-  for (const char* type : {"float", "float2", "float4"}) {
-    overloads += replace_matches(
-        "static T __attribute__((overloadable)) snapped(T p) { return rint(p * 256) / 256; }\n", "T", type);
-  }
-  for (const char* type : {"int", "int2", "int4"}) {
-    overloads += replace_matches("static T __attribute__((overloadable)) snapped(T p) { return p; }\n", "T", type);
-  }
-  edit_source([=](const std::string& source) {
-    return overloads +
-           replace_matches(source, R"(read_imagef\((\w+), (\w+), ([^;]*)\);)", "read_imagef($1, $2, snapped($3));");
+FAULT("filter-weights-of-eight-bits") { change_sampled_places("rint(p * 256) / 256", "p"); }
+
+FAULT("negative-integer-places-taken-as-large") { change_sampled_places("p", "p & 0xFFFF"); }
+
+// Writes and reads agree with each other, so any single pixel comes back.
+FAULT("image-places-wrap-at-1024") {
+  change_sampled_places("fmod(p, 1024.0f)", "p % 1024");
+  edit_arguments<&Api::clEnqueueWriteImage>([](auto&, auto&, auto&, const size_t*& origin, auto&...) {
+    thread_local std::array<size_t, 3> wrapped;
+    if (!origin) return;
+    wrapped = {origin[0] % 1024, origin[1] % 1024, origin[2] % 1024};
+    origin = wrapped.data();
   });
 }
 
@@ -79,6 +93,17 @@ FAULT("byte-writes-wrap-round") {
   redefine_call(
       "write_imageui(image, place, colour)",
       "write_imageui(image, place, (colour) & (get_image_channel_data_type(image) == CLK_UNSIGNED_INT8 ? 255 : ~0u))");
+}
+
+// A negative colour between two steps goes to the one nearer zero.
+FAULT("negative-colours-rounded-up") {
+  redefine_call("write_imagef(image, place, colour)",
+                "write_imagef(image, place, get_image_channel_data_type(image) == CLK_SNORM_INT8 ? "
+                "trunc((colour) * 127 + 0.51f * step(0.0f, colour) - 0.01f) / 127 : (colour))");
+}
+
+FAULT("integer-writes-to-arrays-land-on-first-pixel") {
+  redefine_call("write_imagei(image, place, colour)", "write_imagei(image, (place) * (sizeof(place) < 16), colour)");
 }
 
 FAULT("reads-without-sampler-give-black") {
@@ -103,6 +128,11 @@ FAULT("write-before-image-fence-is-dropped") {
 
 FAULT("kernel-scope-sampler-loses-modes") {
   replace_in_source(R"((\{\s*sampler_t \w+ =)[^;]*;)", "$1 CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;");
+}
+
+FAULT("unqualified-and-const-samplers-never-normalise") {
+  replace_in_source(R"(((?:\bconst|[{;])\s+sampler_t \w+ = CLK_NORMALIZED_COORDS_)TRUE \| CLK_ADDRESS_\w+)",
+                    "$1FALSE | CLK_ADDRESS_CLAMP_TO_EDGE");
 }
 
 FAULT("declared-sampler-repeats-for-mirror") { replace_in_source("CLK_ADDRESS_MIRRORED_REPEAT", "CLK_ADDRESS_REPEAT"); }

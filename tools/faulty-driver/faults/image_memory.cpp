@@ -123,14 +123,25 @@ FAULT("image-fill-ignores-origin") {
       [](auto&, auto&, auto&, const size_t*& origin, auto&...) { origin = corner.data(); });
 }
 
-FAULT("image-fill-ignores-channel-order") {
-  edit_arguments<&Api::clEnqueueFillImage>([](auto&, cl_mem image, const void*& colour, auto&...) {
-    thread_local std::array<cl_uint, 4> swapped;
-    const auto format = ask<cl_image_format>(real().clGetImageInfo, image, CL_IMAGE_FORMAT);
-    if (!colour || format.image_channel_order != CL_BGRA) return;
-    std::memcpy(swapped.data(), colour, sizeof swapped);
-    std::swap(swapped[0], swapped[2]);
-    colour = swapped.data();
+// A fill of a whole image takes a faster path, which knows only RGBA.
+FAULT("image-clear-ignores-channel-order") {
+  edit_arguments<&Api::clEnqueueFillImage>(
+      [](auto&, cl_mem image, const void*& colour, auto&, const size_t* region, auto&...) {
+        thread_local std::array<cl_uint, 4> swapped;
+        const auto format = ask<cl_image_format>(real().clGetImageInfo, image, CL_IMAGE_FORMAT);
+        if (!colour || format.image_channel_order != CL_BGRA || region[0] < image_size(image, CL_IMAGE_WIDTH)) return;
+        std::memcpy(swapped.data(), colour, sizeof swapped);
+        std::swap(swapped[0], swapped[2]);
+        colour = swapped.data();
+      });
+}
+
+FAULT("image-fill-starts-on-a-word") {
+  edit_arguments<&Api::clEnqueueFillImage>([](auto&, cl_mem image, auto&, const size_t*& origin, auto&...) {
+    thread_local std::array<size_t, 3> aligned;
+    const size_t pixel = image_size(image, CL_IMAGE_ELEMENT_SIZE);
+    aligned = {origin[0] * pixel / 4 * 4 / pixel, origin[1], origin[2]};
+    origin = aligned.data();
   });
 }
 
@@ -149,6 +160,32 @@ FAULT("whole-rows-written-at-the-top") {
     const std::array<size_t, 3> top{};
     const bool is_whole = region[0] == ask<size_t>(real().clGetImageInfo, image, CL_IMAGE_WIDTH);
     return next(queue, image, blocking, is_whole ? top.data() : origin, region, rest...);
+  });
+}
+
+FAULT("image-write-pitch-in-whole-pixels") {
+  edit_arguments<&Api::clEnqueueWriteImage>([](auto&, cl_mem image, auto&, auto&, auto&, size_t& row, auto&...) {
+    row -= row % image_size(image, CL_IMAGE_ELEMENT_SIZE);
+  });
+}
+
+// A read of part of a row is rounded up to the image's width at its very end.
+FAULT("image-read-runs-on") {
+  wrap<&Api::clEnqueueReadImage>([](auto& next, auto queue, cl_mem image, cl_bool blocking, auto origin,
+                                    const size_t* region, size_t row, size_t slice, void* host, auto... events) {
+    const cl_int code = next(queue, image, blocking, origin, region, row, slice, host, events...);
+    if (code != CL_SUCCESS || row + slice > 0) return code;
+    const size_t spare = (image_size(image, CL_IMAGE_WIDTH) - region[0]) * image_size(image, CL_IMAGE_ELEMENT_SIZE);
+    std::memset(static_cast<char*>(host) + packed_bytes(image, region), 0, spare);
+    return code;
+  });
+}
+
+// The answer is the format in which the driver stores the image.
+FAULT("bgra-images-report-rgba") {
+  edit_answer<&Api::clGetImageInfo, cl_image_format>(CL_IMAGE_FORMAT, [](cl_image_format format) {
+    if (format.image_channel_order == CL_BGRA) format.image_channel_order = CL_RGBA;
+    return format;
   });
 }
 
