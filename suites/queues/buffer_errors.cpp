@@ -15,6 +15,37 @@ struct BadBuffer {
 
 enum class Touch { read, write, copy_from, copy_to, map };
 
+Cases<Touch> touches() {
+  return {{"read", Touch::read},
+          {"write", Touch::write},
+          {"copy-from", Touch::copy_from},
+          {"copy-to", Touch::copy_to},
+          {"map", Touch::map}};
+}
+
+constexpr size_t touched_bytes = 100;
+
+void touch_up_to(const Gpu& gpu, const cl::Buffer& buffer, const cl::Buffer& large, size_t end, Touch touch) {
+  const size_t size = 8, at = end - size;
+  Octets host(size);
+  if (touch == Touch::read) gpu.queue.enqueueReadBuffer(buffer, CL_TRUE, at, size, host.data());
+  if (touch == Touch::write) gpu.queue.enqueueWriteBuffer(buffer, CL_TRUE, at, size, host.data());
+  if (touch == Touch::copy_from) gpu.queue.enqueueCopyBuffer(buffer, large, at, 0, size);
+  if (touch == Touch::copy_to) gpu.queue.enqueueCopyBuffer(large, buffer, 0, at, size);
+  if (touch == Touch::map) map_and_unmap(gpu, buffer, CL_MAP_READ, at, size);
+}
+
+void touch_last_bytes(const Gpu& gpu, const cl::Buffer& buffer, Touch touch) {
+  const cl::Buffer large = gpu.buffer(Octets(2 * touched_bytes));
+  touch_up_to(gpu, buffer, large, touched_bytes, touch);
+  gpu.queue.finish();
+}
+
+void expect_refused_past_end(const Gpu& gpu, const cl::Buffer& buffer, Touch touch) {
+  const cl::Buffer large = gpu.buffer(Octets(2 * touched_bytes));
+  expect_refused(gpu, {CL_INVALID_VALUE}, [&] { touch_up_to(gpu, buffer, large, touched_bytes + 1, touch); });
+}
+
 // The defaults are those of a valid read.
 struct RectangleRead {
   Triple origin{};
@@ -72,31 +103,35 @@ PROBE({.id = "queues.transfer-out-of-bounds",
        .spec = api_spec("clEnqueueReadBuffer"),
        .rule = "A region that is out of bounds is CL_INVALID_VALUE.",
        .uses = {"clEnqueueReadBuffer", "clEnqueueWriteBuffer", "clEnqueueCopyBuffer", "clEnqueueMapBuffer"}},
-      Cases<Touch>{{"read", Touch::read},
-                   {"write", Touch::write},
-                   {"copy-from", Touch::copy_from},
-                   {"copy-to", Touch::copy_to},
-                   {"map", Touch::map}}) {
-  const size_t buffer_size = 100, size = 8;
-  const cl::Buffer small = gpu.buffer(Octets(buffer_size)), large = gpu.buffer(Octets(2 * buffer_size));
-  Octets host(2 * buffer_size);
-  const auto touch_up_to = [&](size_t end, Touch touch) {
-    const size_t at = end - size;
-    if (touch == Touch::read) gpu.queue.enqueueReadBuffer(small, CL_TRUE, at, size, host.data());
-    if (touch == Touch::write) gpu.queue.enqueueWriteBuffer(small, CL_TRUE, at, size, host.data());
-    if (touch == Touch::copy_from) gpu.queue.enqueueCopyBuffer(small, large, at, 0, size);
-    if (touch == Touch::copy_to) gpu.queue.enqueueCopyBuffer(large, small, 0, at, size);
-    if (touch == Touch::map) map_and_unmap(gpu, small, CL_MAP_READ, at, size);
-  };
+      touches()) {
+  const cl::Buffer buffer = gpu.buffer(Octets(touched_bytes));
   CONTROL {
-    cases.each([&](Touch touch) {
-      touch_up_to(buffer_size, touch);
-      gpu.queue.finish();
-    });
+    cases.each([&](Touch touch) { touch_last_bytes(gpu, buffer, touch); });
   }
   TRIGGER {
-    cases.each(
-        [&](Touch touch) { expect_refused(gpu, {CL_INVALID_VALUE}, [&] { touch_up_to(buffer_size + 1, touch); }); });
+    cases.each([&](Touch touch) { expect_refused_past_end(gpu, buffer, touch); });
+  }
+}
+
+// A driver that turns a sub-buffer into its parent before it checks lets a command run on into the next sub-buffer, as
+// PoCL up to 6.0 does with the source of a copy.
+PROBE({.id = "queues.sub-buffer-out-of-bounds",
+       .use = Use::invalid,
+       .summary =
+           "Reads, writes, copies and maps that pass the end of a sub-buffer are refused, though the parent has room",
+       .spec = api_spec("clEnqueueCopyBuffer"),
+       .rule = "A region that is out of the bounds of the object that the call names is CL_INVALID_VALUE.",
+       .uses = {"clCreateSubBuffer", "clEnqueueReadBuffer", "clEnqueueWriteBuffer", "clEnqueueCopyBuffer",
+                "clEnqueueMapBuffer"},
+       .needs = {with_opencl(1, 1)},
+       .builds_on = {"queues.transfer-out-of-bounds"}},
+      touches()) {
+  const cl::Buffer parent = gpu.buffer(Octets(2 * touched_bytes)), child = sub_buffer_of(parent, 0, touched_bytes);
+  CONTROL {
+    cases.each([&](Touch touch) { touch_last_bytes(gpu, child, touch); });
+  }
+  TRIGGER {
+    cases.each([&](Touch touch) { expect_refused_past_end(gpu, child, touch); });
   }
 }
 

@@ -78,6 +78,14 @@ PROBE({.id = "queues.immutable-buffers",
     cases.check<"copy">([&] { refused([&] { gpu.queue.enqueueCopyBuffer(other, fixed, 0, 0, bytes); }); });
     cases.check<"fill">([&] { refused([&] { gpu.queue.enqueueFillBuffer(fixed, cl_int{7}, 0, bytes); }); });
     cases.check<"map">([&] { refused([&] { map_and_unmap(gpu, fixed, CL_MAP_WRITE, 0, bytes); }); });
+    cases.check<"invalidating-map">(
+        [&] { refused([&] { map_and_unmap(gpu, fixed, CL_MAP_WRITE_INVALIDATE_REGION, 0, bytes); }); });
+    const Triple corner{}, row{bytes, 1, 1};
+    cases.check<"write-rect">([&] {
+      refused([&] { gpu.queue.enqueueWriteBufferRect(fixed, CL_TRUE, corner, corner, row, 0, 0, 0, 0, given.data()); });
+    });
+    cases.check<"copy-rect">(
+        [&] { refused([&] { gpu.queue.enqueueCopyBufferRect(other, fixed, corner, corner, row, 0, 0, 0, 0); }); });
   }
 }
 

@@ -22,11 +22,12 @@ void check_kernel_on_host_memory(const Gpu& gpu, cl_mem_flags flags, cl_uint* me
   expect_values("x", read_by_mapping<cl_uint>(gpu, buffer, 0, step_items), stepped(input, 2));
 }
 
-enum class Patching { write, copy, write_rect, map, fill };
+enum class Patching { write, copy, write_rect, copy_rect, map, fill };
 
 // The bytes of `patch` are all alike, so that a fill can make it too.
 void apply_patch(const Gpu& gpu, Patching patching, const cl::Buffer& to, size_t at, const Octets& patch) {
   const size_t size = patch.size();
+  const Triple corner{at, 0, 0}, zero{}, box{size, 1, 1};
   switch (patching) {
     case Patching::write:
       gpu.queue.enqueueWriteBuffer(to, CL_TRUE, at, size, patch.data());
@@ -34,11 +35,12 @@ void apply_patch(const Gpu& gpu, Patching patching, const cl::Buffer& to, size_t
     case Patching::copy:
       gpu.queue.enqueueCopyBuffer(gpu.buffer(patch), to, 0, at, size);
       break;
-    case Patching::write_rect: {
-      const Triple corner{at, 0, 0}, zero{}, box{size, 1, 1};
+    case Patching::write_rect:
       gpu.queue.enqueueWriteBufferRect(to, CL_TRUE, corner, zero, box, 0, 0, 0, 0, patch.data());
       break;
-    }
+    case Patching::copy_rect:
+      gpu.queue.enqueueCopyBufferRect(gpu.buffer(patch), to, zero, corner, box, 0, 0, 0, 0);
+      break;
     case Patching::map: {
       void* mapped = gpu.queue.enqueueMapBuffer(to, CL_TRUE, CL_MAP_WRITE, at, size);
       std::memcpy(mapped, patch.data(), size);
@@ -52,9 +54,56 @@ void apply_patch(const Gpu& gpu, Patching patching, const cl::Buffer& to, size_t
   }
 }
 
+enum class Fetching { copy, read_rect, copy_rect, map };
+
+Octets fetch_bytes(const Gpu& gpu, Fetching fetching, const cl::Buffer& from, size_t at, size_t size) {
+  if (fetching == Fetching::map) return read_by_mapping<cl_uchar>(gpu, from, at, size);
+  const Triple corner{at, 0, 0}, zero{}, box{size, 1, 1};
+  Octets bytes(size);
+  if (fetching == Fetching::read_rect) {
+    gpu.queue.enqueueReadBufferRect(from, CL_TRUE, corner, zero, box, 0, 0, 0, 0, bytes.data());
+    return bytes;
+  }
+  const cl::Buffer to = gpu.buffer(bytes);
+  if (fetching == Fetching::copy) gpu.queue.enqueueCopyBuffer(from, to, at, 0, size);
+  if (fetching == Fetching::copy_rect) gpu.queue.enqueueCopyBufferRect(from, to, corner, zero, box, 0, 0, 0, 0);
+  return gpu.read<cl_uchar>(to);
+}
+
+// Whether a command is given the sub-buffer, or the parent and an offset.
+enum class Addressed { sub_buffer, parent };
+
+// A buffer, a sub-buffer of it, and some bytes of that which a command is to change or fetch.
+struct ParentAndChild {
+  static constexpr size_t child_size = 64, patch_at = 16;
+  const Gpu& gpu;
+  Addressed addressed;
+  size_t origin = sub_buffer_alignment(gpu);
+  Octets patch = Octets(16, 0xab), contents = varied_bytes(2 * origin + child_size);
+  cl::Buffer parent = gpu.buffer(contents), child = sub_buffer_of(parent, origin, child_size);
+  cl::Buffer named = addressed == Addressed::parent ? parent : child;
+  size_t at = addressed == Addressed::parent ? origin + patch_at : patch_at;
+
+  void expect_patched_by(Patching patching) {
+    apply_patch(gpu, patching, named, at, patch);
+    std::ranges::copy(patch, &contents[origin + patch_at]);
+    expect_values("the parent", gpu.read<cl_uchar>(parent), contents);
+    if (addressed == Addressed::parent) return;
+    expect_values("the sub-buffer", gpu.read<cl_uchar>(child),
+                  Octets(&contents[origin], &contents[origin + child_size]));
+  }
+
+  void expect_parents_patch_fetched_by(Fetching fetching) const {
+    fetch_bytes(gpu, fetching, named, at, patch.size());  // A driver that keeps a copy for the sub-buffer has one now.
+    apply_patch(gpu, Patching::write, parent, origin + patch_at, patch);
+    expect_values("the bytes", fetch_bytes(gpu, fetching, named, at, patch.size()), patch);
+  }
+};
+
 }  // namespace
 
-// The program owns its memory again as soon as the buffer exists.
+// The program owns its memory again as soon as the buffer exists, however much a driver would save by putting a large
+// copy off.
 PROBE({.id = "queues.copy-host-pointer",
        .summary = "CL_MEM_COPY_HOST_PTR takes its copy at once, whatever the other flags",
        .spec = api_spec("CL_MEM_COPY_HOST_PTR"),
@@ -69,11 +118,13 @@ PROBE({.id = "queues.copy-host-pointer",
   const size_t copied_seed = 0, written_seed = 64;
   const auto starts_with_data = [&](const std::function<cl::Buffer(cl_mem_flags, Octets&)>& make, size_t seed) {
     cases.each([&](cl_mem_flags flags) {
-      const Octets data = varied_bytes(5000, flags + seed);
-      Octets source = data;
-      const cl::Buffer buffer = make(flags, source);
-      std::fill(source.begin(), source.end(), 0);
-      expect_values("the buffer", gpu.read<cl_uchar>(buffer), data);
+      for (const size_t size : {5000, 1 << 20}) {
+        const Octets data = varied_bytes(size, flags + seed);
+        Octets source = data;
+        const cl::Buffer buffer = make(flags, source);
+        std::fill(source.begin(), source.end(), 0);
+        expect_values("the buffer", gpu.read<cl_uchar>(buffer), data);
+      }
     });
   };
   const auto copied = [&](cl_mem_flags flags, Octets& source) {
@@ -205,24 +256,34 @@ PROBE({.id = "queues.sub-buffer-aliases-parent",
                       {"write-rect", Patching::write_rect},
                       {"map", Patching::map},
                       {"fill", Patching::fill}}) {
-  enum class Target { sub_buffer, parent };
-  const size_t origin = sub_buffer_alignment(gpu), child_size = 64, at = 16;
-  const Octets patch(16, 0xab);
-  const auto shares_bytes = [&](Target target) {
-    cases.each([&](Patching patching) {
-      Octets expected = varied_bytes(2 * origin + child_size);
-      const cl::Buffer parent = gpu.buffer(expected), child = sub_buffer_of(parent, origin, child_size);
-      if (target == Target::parent) apply_patch(gpu, patching, parent, origin + at, patch);
-      if (target == Target::sub_buffer) apply_patch(gpu, patching, child, at, patch);
-      std::copy(patch.begin(), patch.end(), &expected[origin + at]);
-      expect_values("the parent", gpu.read<cl_uchar>(parent), expected);
-      if (target == Target::parent) return;
-      expect_values("the sub-buffer", gpu.read<cl_uchar>(child),
-                    Octets(&expected[origin], &expected[origin + child_size]));
-    });
+  const auto shares_bytes = [&](Addressed addressed) {
+    const auto pair = [&] { return ParentAndChild{gpu, addressed}; };
+    cases.each([&](Patching patching) { pair().expect_patched_by(patching); });
+    cases.check<"source;copy">([&] { pair().expect_parents_patch_fetched_by(Fetching::copy); });
+    cases.check<"source;read-rect">([&] { pair().expect_parents_patch_fetched_by(Fetching::read_rect); });
+    cases.check<"source;map">([&] { pair().expect_parents_patch_fetched_by(Fetching::map); });
   };
-  TRIGGER { shares_bytes(Target::sub_buffer); }
-  WORKAROUND { shares_bytes(Target::parent); }
+  TRIGGER { shares_bytes(Addressed::sub_buffer); }
+  WORKAROUND { shares_bytes(Addressed::parent); }
+}
+
+// PoCL up to 6.0 crashes on such a copy, and Rusticl 26.2 leaves the sub-buffer's origin out.
+PROBE({.id = "queues.sub-buffer-rectangle-copy",
+       .summary = "A rectangle can be copied to a sub-buffer, and from one",
+       .spec = api_spec("clEnqueueCopyBufferRect"),
+       .rule = "Either buffer may be a sub-buffer, and the rectangle's origin then counts from the sub-buffer's start.",
+       .uses = {"clEnqueueCopyBufferRect", "clCreateSubBuffer"},
+       .builds_on = {"queues.sub-buffer-aliases-parent"},
+       .symptom = Symptom::crash,
+       .workaround = "Give the command the parent, and add the sub-buffer's origin to that of the rectangle."}) {
+  const auto copies = [&](Addressed addressed) {
+    const auto pair = [&] { return ParentAndChild{gpu, addressed}; };
+    cases.check<"target">([&] { pair().expect_patched_by(Patching::copy_rect); });
+    cases.check<"source">([&] { pair().expect_parents_patch_fetched_by(Fetching::copy_rect); });
+  };
+  CONTROL { copies(Addressed::parent); }
+  TRIGGER { copies(Addressed::sub_buffer); }
+  WORKAROUND { copies(Addressed::parent); }
 }
 
 // Allocators carve one buffer up like this. PoCL tripped an assertion when the pieces left gaps in their parent.

@@ -63,7 +63,8 @@ PROBE({.id = "queues.callback-on-completion",
     copy.enqueue(gpu.queue, gate.list);
     copy.event.setCallback(CL_COMPLETE, hear_event, &first);
     copy.event.setCallback(CL_COMPLETE, hear_event, &second);
-    expect_answer("the number of calls before the command could run", first.calls.load(), 0);
+    pause_for(time_to_run_ms);
+    expect_answer("the number of calls before the command could run", first.calls + second.calls, 0);
     gate.open();
     gpu.queue.finish();
     if (handle == Handle::released) copy.event = cl::Event();
@@ -306,6 +307,40 @@ PROBE({.id = "queues.buffer-destructor-callbacks",
     expect_heard(second);
     expect_truthful(second.turn < first.turn, "the later callback to be called first", "the earlier one");
   }
+}
+
+// A driver that calls back at the last release lets the program reuse memory that a command has yet to read.
+PROBE({.id = "queues.destructor-waits-for-commands",
+       .summary =
+           "A buffer's destructor callback may overwrite the host's memory, though a copy from it was in the queue",
+       .spec = api_spec("clSetMemObjectDestructorCallback"),
+       .rule = "A buffer is deleted, and its callbacks called, only when the commands that use it have finished.",
+       .uses = {"clSetMemObjectDestructorCallback", "CL_MEM_USE_HOST_PTR"},
+       .builds_on = {"queues.buffer-destructor-callbacks"},
+       .workaround = "Call clFinish before releasing a buffer that uses the host's memory."}) {
+  const auto copies_from_host_memory = [&](Release release) {
+    constexpr size_t page = 4096;
+    alignas(page) static std::array<cl_uchar, page> memory;
+    const auto reuse = [](cl_mem buffer, void* record) {
+      memory.fill(0);
+      hear_destruction(buffer, record);
+    };
+    const Octets data = varied_bytes(page);
+    std::ranges::copy(data, memory.begin());
+    Heard& heard = new_record();
+    const cl::Buffer target = gpu.buffer(Octets(page));
+    cl::Buffer source(gpu.context, CL_MEM_USE_HOST_PTR, page, memory.data());
+    source.setDestructorCallback(reuse, &heard);
+    const Backlog backlog(gpu, gpu.queue);
+    gpu.queue.enqueueCopyBuffer(source, target, 0, 0, page);
+    if (release == Release::late) gpu.queue.finish();
+    source = cl::Buffer();
+    gpu.queue.finish();
+    comes_true([&] { return heard.calls > 0; });  // Nothing says how soon, but the next part needs the memory.
+    expect_values("the copy", gpu.read<cl_uchar>(target), data);
+  };
+  TRIGGER { copies_from_host_memory(Release::early); }
+  WORKAROUND { copies_from_host_memory(Release::late); }
 }
 
 // A program that frees the parent's host memory in the callback would pull it from under the sub-buffer.

@@ -234,9 +234,11 @@ void expect_changed_launch(const Gpu& gpu, MutableField field) {
   const cl_uint type_of_change = 0;
   const void* changes = &change;
   call_extension(gpu, "clUpdateMutableCommandsKHR", commands.handle(), cl_uint{1}, &type_of_change, &changes);
-  commands.replay();
-  for (size_t i = offset; i < offset + items; ++i) expected[i] = expected[i] * 3 + n;
-  expect_values("x", gpu.read<cl_uint>(buffer), expected);
+  for (const char* turn : {"first", "second"}) {
+    commands.replay();
+    for (size_t i = offset; i < offset + items; ++i) expected[i] = expected[i] * 3 + n;
+    expect_values(text("after the ", turn, " changed replay, x"), gpu.read<cl_uint>(buffer), expected);
+  }
 
   constexpr cl_uint global_size_query = 0x12A6;
   expect_answer("CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR",

@@ -67,6 +67,18 @@ struct LoneCopy {
   void expect_done(const Gpu& gpu) const { expect_values("the copy", gpu.read<cl_int>(to), {4, 2}); }
 };
 
+// Keeps an in-order queue busy for far longer than a few calls take. A user event cannot do that for a probe that
+// releases objects, since releasing anything while a command waits for one is undefined.
+struct Backlog {
+  cl::Buffer halves;
+
+  Backlog(const Gpu& gpu, const cl::CommandQueue& queue) {
+    const size_t half = std::min<cl_ulong>(gpu.info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE) / 2, 4 << 20);
+    halves = cl::Buffer(gpu.context, CL_MEM_READ_WRITE, 2 * half);
+    for (int copy = 0; copy < 32; ++copy) queue.enqueueCopyBuffer(halves, halves, 0, half, half);
+  }
+};
+
 // Steps do not commute. All probes launch this one kernel at one size, so that a driver compiles it once.
 inline constexpr size_t step_items = 64;
 

@@ -17,7 +17,7 @@ PROBE({.id = "queues.event-queries",
        .rule = "Each enqueue call has its own command type, and a command that was waited for is CL_COMPLETE.",
        .uses = {"clGetEventInfo"},
        .builds_on = {"build.trivial-kernel"}},
-      all_commands()) {
+      all_commands_on_any_memory()) {
   TRIGGER {
     const Operands operands(gpu);
     cases.each([&](cl_command_type type) {

@@ -50,10 +50,12 @@ PROBE({.id = "queues.release-while-in-use",
   const auto through_temporaries = [&](Release release) {
     const size_t bytes = step_items * sizeof(cl_uint);
     const cl::Buffer result = gpu.buffer(step_input());
+    std::optional<Backlog> backlog;
     {
       const cl::Buffer temporary = gpu.buffer(step_input());
       const cl::Kernel kernel = step_kernel(gpu);
       cl::Event copied;
+      backlog.emplace(gpu, gpu.queue);
       gpu.launch(kernel, step_items, cl::NullRange, temporary, 5U);
       gpu.queue.enqueueCopyBuffer(temporary, result, 0, 0, bytes, nullptr, &copied);
       if (release == Release::late) gpu.queue.finish();
@@ -103,8 +105,10 @@ PROBE({.id = "queues.release-flushes-queue",
        .workaround = "Call clFinish before releasing a queue."}) {
   const auto through_short_lived_queue = [&](Release release) {
     LoneCopy copy(gpu);
+    std::optional<Backlog> backlog;
     {
       const cl::CommandQueue queue = gpu.make_queue();
+      backlog.emplace(gpu, queue);
       copy.enqueue(queue);
       if (release == Release::late) queue.finish();
     }

@@ -24,6 +24,41 @@ EventList enqueue_separator(const cl::CommandQueue& queue, Separator separator, 
   return list;
 }
 
+void expect_other_queue_spared(const Gpu& gpu, const std::function<void()>& once_blocked) {
+  const cl::CommandQueue other = gpu.make_queue();
+  LoneCopy blocked(gpu), unblocked(gpu);
+  UserGate gate(gpu);
+  blocked.enqueue(gpu.queue, gate.list);
+  const auto uses_other = [&] {
+    once_blocked();
+    unblocked.enqueue(other);
+    other.finish();
+  };
+  expect_no_stall("clFinish on the free queue", uses_other, [&] { gate.open(); });
+  gate.open();
+  unblocked.expect_done(gpu);
+}
+
+// What the first word of each operand starts as, and what an earlier command stores in the first buffer.
+constexpr cl_uint host_word = 7, second_word = 20, earlier_word = 100;
+
+// The first word of each operand, once a command has followed that earlier one.
+struct CommandEffect {
+  cl_command_type type;
+  cl_uint first = earlier_word, second = second_word, host = host_word;
+};
+
+Cases<CommandEffect> command_effects() {
+  return {{"kernel", {.type = CL_COMMAND_NDRANGE_KERNEL, .first = stepped({earlier_word}, 1)[0]}},
+          {"read", {.type = CL_COMMAND_READ_BUFFER, .host = earlier_word}},
+          {"write", {.type = CL_COMMAND_WRITE_BUFFER, .first = host_word}},
+          {"copy", {.type = CL_COMMAND_COPY_BUFFER, .second = earlier_word}},
+          {"read-rect", {.type = CL_COMMAND_READ_BUFFER_RECT, .host = earlier_word}},
+          {"write-rect", {.type = CL_COMMAND_WRITE_BUFFER_RECT, .first = host_word}},
+          {"copy-rect", {.type = CL_COMMAND_COPY_BUFFER_RECT, .second = earlier_word}},
+          {"fill", {.type = CL_COMMAND_FILL_BUFFER, .first = host_word}}};
+}
+
 }  // namespace
 
 // Drivers give transfers and kernels to different engines, and must join them up again.
@@ -113,13 +148,16 @@ PROBE({.id = "queues.wait-list-of-each-command",
        .summary = "Every kind of command obeys its wait list",
        .spec = api_spec("event-objects"),
        .rule = "No command starts before all the events that it waits for have completed.",
-       .uses = {"clEnqueueNDRangeKernel", "clEnqueueReadBuffer", "clEnqueueWriteBuffer", "clEnqueueCopyBuffer",
-                "clEnqueueMapBuffer", "clEnqueueUnmapMemObject", "clEnqueueReadBufferRect", "clEnqueueWriteBufferRect",
-                "clEnqueueCopyBufferRect", "clEnqueueFillBuffer", "clEnqueueMarkerWithWaitList",
-                "clEnqueueBarrierWithWaitList"},
+       .uses = {"clEnqueueNDRangeKernel",     "clEnqueueReadBuffer",         "clEnqueueWriteBuffer",
+                "clEnqueueCopyBuffer",        "clEnqueueMapBuffer",          "clEnqueueUnmapMemObject",
+                "clEnqueueReadBufferRect",    "clEnqueueWriteBufferRect",    "clEnqueueCopyBufferRect",
+                "clEnqueueFillBuffer",        "clEnqueueMarkerWithWaitList", "clEnqueueBarrierWithWaitList",
+                "clEnqueueMigrateMemObjects", "clEnqueueReadImage",          "clEnqueueWriteImage",
+                "clEnqueueCopyImage",         "clEnqueueCopyImageToBuffer",  "clEnqueueCopyBufferToImage",
+                "clEnqueueMapImage",          "clEnqueueFillImage"},
        .reports = {"https://github.com/intel/compute-runtime/issues/247"},
        .builds_on = {"build.trivial-kernel", "queues.user-event-releases-command"}},
-      all_commands()) {
+      all_commands_on_any_memory()) {
   TRIGGER {
     const Operands operands(gpu);
     cases.each([&](cl_command_type type) {
@@ -132,14 +170,15 @@ PROBE({.id = "queues.wait-list-of-each-command",
   }
 }
 
-// Hardware barriers have a few slots for dependencies, so a long list has to be split.
+// Hardware barriers have a few slots for dependencies, so a long list has to be split, and an event at a seam
+// is the one to get lost.
 PROBE({.id = "queues.long-wait-list",
        .summary = "A command waits for each of 100 events",
        .spec = api_spec("event-objects"),
        .rule = "A wait list has no limit of length, and all of its events count.",
        .uses = {"clEnqueueCopyBuffer", "clCreateUserEvent"},
        .builds_on = {"queues.user-event-releases-command"}},
-      keyed<std::ptrdiff_t>("pending", {0, 50, 99})) {
+      keyed<std::ptrdiff_t>("pending", {0, 7, 8, 31, 32, 50, 63, 64, 99})) {
   TRIGGER {
     const size_t length = 100;
     cases.each([&](std::ptrdiff_t pending) {
@@ -170,6 +209,43 @@ PROBE({.id = "queues.in-order-behind-blocked-command",
   TRIGGER { second.enqueue(gpu.queue); }
   WORKAROUND { second.enqueue(gpu.queue, {first.event}); }
   if (second.event()) expect_held_back("the second copy", second.event, gpu.queue, gate);
+}
+
+// A driver that shares the host's memory can do a small transfer in the call, and hold back only its event.
+PROBE({.id = "queues.effects-in-order",
+       .summary = "A command that has to wait for a held copy reads what that wrote, or overwrites it",
+       .spec = api_spec("execution-model-sync"),
+       .rule = "A command reads and changes memory only after the commands that it follows, by queue or by wait list.",
+       .uses = {"clEnqueueNDRangeKernel", "clEnqueueReadBuffer", "clEnqueueWriteBuffer", "clEnqueueCopyBuffer",
+                "clEnqueueReadBufferRect", "clEnqueueWriteBufferRect", "clEnqueueCopyBufferRect",
+                "clEnqueueFillBuffer"},
+       .builds_on = {"build.trivial-kernel", "queues.user-event-releases-command"}},
+      combined(command_effects(),
+               Cases<cl_command_queue_properties>{{"queue=in-order", 0},
+                                                  {"queue=out-of-order", CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE}})) {
+  TRIGGER {
+    const Operands operands(gpu);
+    const cl::Buffer source = gpu.buffer<cl_uint>({earlier_word});
+    cases.each([&](const CommandEffect& effect, cl_command_queue_properties properties) {
+      const bool needs_list = properties != 0;
+      if (needs_list) with_out_of_order_queues(gpu);
+      for (const cl::Buffer& buffer : {operands.first, operands.second}) {
+        gpu.queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, sizeof second_word, &second_word);
+      }
+      gpu.queue.finish();
+      SampleCommand::host[0] = host_word;
+      const Gpu own{gpu.device, gpu.context, gpu.make_queue(properties)};
+      SampleCommand command(own, operands, effect.type);
+      cl::Event earlier, later;
+      UserGate gate(gpu);
+      own.queue.enqueueCopyBuffer(source, operands.first, 0, 0, sizeof earlier_word, &gate.list, &earlier);
+      expect_success("the enqueue", command.enqueue(needs_list ? 1 : 0, needs_list ? &earlier() : nullptr, &later()));
+      expect_held_back("the command", later, own.queue, gate);
+      expect_equal("the first buffer's first word", gpu.read<cl_uint>(operands.first)[0], effect.first);
+      expect_equal("the second buffer's first word", gpu.read<cl_uint>(operands.second)[0], effect.second);
+      expect_equal("the host's first word", SampleCommand::host[0], effect.host);
+    });
+  }
 }
 
 // Here the wait list is all that orders two commands.
@@ -285,15 +361,20 @@ PROBE({.id = "queues.blocked-queue-spares-others",
        .uses = {"clCreateCommandQueue", "clCreateUserEvent"},
        .builds_on = {"queues.user-event-releases-command"}}) {
   TRIGGER {
-    const cl::CommandQueue other = gpu.make_queue();
-    LoneCopy blocked(gpu), unblocked(gpu);
-    UserGate gate(gpu);
-    blocked.enqueue(gpu.queue, gate.list);
-    unblocked.enqueue(other);
-    expect_no_stall(
-        "clFinish on the free queue", [&] { other.finish(); }, [&] { gate.open(); });
-    gate.open();
-    unblocked.expect_done(gpu);
+    expect_other_queue_spared(gpu, [] {});
+  }
+}
+
+// A driver that keeps its queues apart on the host may still submit them all to one stream of the device.
+PROBE({.id = "queues.flushed-queue-spares-others",
+       .kind = Kind::portability,
+       .summary = "A queue works while another, which has been flushed, waits for a user event",
+       .spec = api_spec("shared-opencl-objects"),
+       .rule = "Queues need no synchronisation when they share no object, but progress of each is not promised.",
+       .uses = {"clFlush", "clCreateUserEvent"},
+       .builds_on = {"queues.blocked-queue-spares-others", "queues.flush-does-not-block"}}) {
+  TRIGGER {
+    expect_other_queue_spared(gpu, [&] { gpu.queue.flush(); });
   }
 }
 

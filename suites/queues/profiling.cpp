@@ -256,15 +256,15 @@ PROBE({.id = "queues.profiling-not-available",
 }
 
 // Tracers use this call to put commands and host code on one time line.
-PROBE(
-    {.id = "queues.device-timer",
-     .use = Use::invalid,
-     .summary = "clGetDeviceAndHostTimer reads the clock of the timestamps, or is refused if the platform has none",
-     .spec = api_spec("clGetDeviceAndHostTimer"),
-     .rule = "The device's time has the time base of profiling. With no host timer, the call is CL_INVALID_OPERATION.",
-     .uses = {"clGetDeviceAndHostTimer"},
-     .needs = {with_opencl(2, 1)},
-     .builds_on = {"queues.profiling-in-nanoseconds"}}) {
+PROBE({.id = "queues.device-timer",
+       .use = Use::invalid,
+       .summary = "clGetDeviceAndHostTimer reads the clock of the timestamps, or is refused if the platform has none",
+       .spec = api_spec("clGetDeviceAndHostTimer"),
+       .rule = "The device's time has the time base of profiling, and the host's that of clGetHostTimer. With no host "
+               "timer, the call is CL_INVALID_OPERATION.",
+       .uses = {"clGetDeviceAndHostTimer", "clGetHostTimer"},
+       .needs = {with_opencl(2, 1)},
+       .builds_on = {"queues.profiling-in-nanoseconds"}}) {
   TRIGGER {
     cl_ulong resolution = 0, before = 0, after = 0, host = 0;
     cl::Platform(gpu.info<cl_platform_id>(CL_DEVICE_PLATFORM)).getInfo(CL_PLATFORM_HOST_TIMER_RESOLUTION, &resolution);
@@ -273,11 +273,15 @@ PROBE(
       expect_success("clGetDeviceAndHostTimer", clGetDeviceAndHostTimer(gpu.device(), &before, &host));
       const cl::CommandQueue queue = gpu.make_queue(CL_QUEUE_PROFILING_ENABLE);
       LoneCopy copy(gpu);
+      const cl_ulong host_before = host;
+      cl_ulong host_between = 0;
       pause_for(clock_margin_ms);
       copy.run(queue);
+      expect_success("clGetHostTimer", clGetHostTimer(gpu.device(), &host_between));
       pause_for(clock_margin_ms);
       expect_success("clGetDeviceAndHostTimer", clGetDeviceAndHostTimer(gpu.device(), &after, &host));
       expect_ascending("timer, command and timer", {before, timestamp(copy.event, CL_PROFILING_COMMAND_END), after});
+      expect_ascending("the host's times from both calls", {host_before, host_between, host});
     });
     cases.check<"unclaimed">([&] {
       skip_unless(resolution == 0, "the platform claims a host timer");

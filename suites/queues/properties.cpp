@@ -70,6 +70,10 @@ PROBE({.id = "queues.properties-array",
       return cl::CommandQueue(clCreateCommandQueueWithProperties(gpu.context(), gpu.device(), list, nullptr));
     };
     cases.check<"list=PROFILING">([&] { gives(made_with(profiling.data()), profiling); });
+    // A driver that makes the list anew from the queue's bits cannot tell these from a null one.
+    const List empty{0}, no_bits{CL_QUEUE_PROPERTIES, 0, 0};
+    cases.check<"list=empty">([&] { gives(made_with(empty.data()), empty); });
+    cases.check<"list=no-bits">([&] { gives(made_with(no_bits.data()), no_bits); });
     cases.check<"list=null">([&] { gives(made_with(nullptr), {}); });
     cases.check<"clCreateCommandQueue">([&] { gives(gpu.make_queue(CL_QUEUE_PROFILING_ENABLE), {}); });
   }

@@ -1,6 +1,7 @@
 // One command of each kind, for the questions that are asked of them all.
 #pragma once
 
+#include "../images/image_types.hpp"
 #include "commands.hpp"
 
 namespace clq {
@@ -25,6 +26,20 @@ inline Cases<cl_command_type> all_commands() {
   return commands;
 }
 
+// With migration, and the commands on images.
+inline Cases<cl_command_type> all_commands_on_any_memory() {
+  Cases<cl_command_type> commands = all_commands();
+  commands.insert(commands.end(), {{"migrate", CL_COMMAND_MIGRATE_MEM_OBJECTS},
+                                   {"read-image", CL_COMMAND_READ_IMAGE},
+                                   {"write-image", CL_COMMAND_WRITE_IMAGE},
+                                   {"copy-image", CL_COMMAND_COPY_IMAGE},
+                                   {"image-to-buffer", CL_COMMAND_COPY_IMAGE_TO_BUFFER},
+                                   {"buffer-to-image", CL_COMMAND_COPY_BUFFER_TO_IMAGE},
+                                   {"map-image", CL_COMMAND_MAP_IMAGE},
+                                   {"fill-image", CL_COMMAND_FILL_IMAGE}});
+  return commands;
+}
+
 // What the commands work on. The kernel has its arguments, and has run once.
 struct Operands {
   cl::Buffer first;
@@ -38,26 +53,28 @@ struct Operands {
   }
 };
 
-// A command for the in-order `gpu.queue`. It leaves that idle and nothing mapped, however its case ends.
+// A command for `gpu.queue`. It leaves that idle and nothing mapped, however its case ends.
 struct SampleCommand {
   const Gpu& gpu;
   const Operands& operands;
   cl_command_type type;
   std::vector<void*> maps;
+  std::vector<AnyImage> images;  // If there are any, the maps are of the first.
+  static inline std::array<cl_uint, step_items> host;
 
   SampleCommand(const Gpu& on, const Operands& with, cl_command_type kind) : gpu(on), operands(with), type(kind) {}
   SampleCommand(const SampleCommand&) = delete;
   ~SampleCommand() {
     for (void* mapped : maps) {
       clFinish(gpu.queue());
-      clEnqueueUnmapMemObject(gpu.queue(), operands.first(), mapped, 0, nullptr, nullptr);
+      clEnqueueUnmapMemObject(gpu.queue(), images.empty() ? operands.first() : images[0](), mapped, 0, nullptr,
+                              nullptr);
     }
     clFinish(gpu.queue());
   }
 
   // Gives the call's code, or skips the case if the device's version lacks the call.
   cl_int enqueue(cl_uint count, const cl_event* list, cl_event* event) {
-    static std::array<cl_uint, step_items> host;
     cl_command_queue queue = gpu.queue();
     cl_mem first = operands.first(), second = operands.second();
     const size_t size = 8, row = 8, slice = 16;
@@ -100,9 +117,47 @@ struct SampleCommand {
       case CL_COMMAND_MARKER:
         with_opencl(1, 2)(gpu);
         return clEnqueueMarkerWithWaitList(queue, count, list, event);
-      default:
+      case CL_COMMAND_BARRIER:
         with_opencl(1, 2)(gpu);
         return clEnqueueBarrierWithWaitList(queue, count, list, event);
+      case CL_COMMAND_MIGRATE_MEM_OBJECTS:
+        with_opencl(1, 2)(gpu);
+        return clEnqueueMigrateMemObjects(queue, 1, &first, 0, count, list, event);
+      default:
+        return enqueue_on_image(count, list, event);
+    }
+  }
+
+  cl_int enqueue_on_image(cl_uint count, const cl_event* list, cl_event* event) {
+    with_images(gpu);
+    skip_without_image_type(gpu, small_2d.type);
+    while (images.size() < 2) images.push_back(numbered_image(gpu, small_2d));
+    cl_command_queue queue = gpu.queue();
+    cl_mem image = images[0](), other = images[1](), buffer = operands.first();
+    const Triple corner{}, two_by_two{2, 2, 1};
+    const size_t *at = corner.data(), *box = two_by_two.data();
+    switch (type) {
+      case CL_COMMAND_READ_IMAGE:
+        return clEnqueueReadImage(queue, image, CL_FALSE, at, box, 0, 0, &host, count, list, event);
+      case CL_COMMAND_WRITE_IMAGE:
+        return clEnqueueWriteImage(queue, image, CL_FALSE, at, box, 0, 0, &host, count, list, event);
+      case CL_COMMAND_COPY_IMAGE:
+        return clEnqueueCopyImage(queue, image, other, at, at, box, count, list, event);
+      case CL_COMMAND_COPY_IMAGE_TO_BUFFER:
+        return clEnqueueCopyImageToBuffer(queue, image, buffer, at, box, 0, count, list, event);
+      case CL_COMMAND_COPY_BUFFER_TO_IMAGE:
+        return clEnqueueCopyBufferToImage(queue, buffer, image, 0, at, box, count, list, event);
+      case CL_COMMAND_MAP_IMAGE: {
+        size_t row = 0;
+        cl_int code = CL_SUCCESS;
+        void* mapped =
+            clEnqueueMapImage(queue, image, CL_FALSE, CL_MAP_READ, at, box, &row, nullptr, count, list, event, &code);
+        if (mapped) maps.push_back(mapped);
+        return code;
+      }
+      default:
+        with_opencl(1, 2)(gpu);
+        return clEnqueueFillImage(queue, image, &host, at, box, count, list, event);
     }
   }
 };

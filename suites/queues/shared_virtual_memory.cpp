@@ -1,6 +1,7 @@
 // Shared virtual memory: allocation, its commands, and kernels that use it.
 #include <atomic>
 #include <cstring>
+#include <numeric>
 
 #include "commands.hpp"
 #include "gates.hpp"
@@ -17,32 +18,47 @@ void step_through_pointer(const Gpu& gpu, void* pointer) {
   gpu.queue.finish();
 }
 
+Cases<cl_command_type> svm_commands() {
+  return {{"copy", CL_COMMAND_SVM_MEMCPY}, {"fill", CL_COMMAND_SVM_MEMFILL}, {"map", CL_COMMAND_SVM_MAP},
+          {"unmap", CL_COMMAND_SVM_UNMAP}, {"free", CL_COMMAND_SVM_FREE},    {"migration", CL_COMMAND_SVM_MIGRATE_MEM}};
+}
+
 // Enqueues a command of this type on the allocation at `data`, and gives the call's code.
-cl_int enqueue_on_svm(const Gpu& gpu, cl_command_type type, void* data, cl_event* event) {
+cl_int enqueue_on_svm(const Gpu& gpu, cl_command_type type, void* data, cl_event* event, const EventList& after = {}) {
   static cl_uint word = 0;
   const size_t size = 2 * sizeof word;
   cl_command_queue queue = gpu.queue();
+  const cl_uint count = after.size();
+  const cl_event* list = after.empty() ? nullptr : &after[0]();
   switch (type) {
     case CL_COMMAND_SVM_MEMCPY:
-      return clEnqueueSVMMemcpy(queue, CL_FALSE, data, &word, sizeof word, 0, nullptr, event);
+      return clEnqueueSVMMemcpy(queue, CL_FALSE, data, &word, sizeof word, count, list, event);
     case CL_COMMAND_SVM_MEMFILL:
-      return clEnqueueSVMMemFill(queue, data, &word, sizeof word, size, 0, nullptr, event);
+      return clEnqueueSVMMemFill(queue, data, &word, sizeof word, size, count, list, event);
     case CL_COMMAND_SVM_MAP:
-      return clEnqueueSVMMap(queue, CL_FALSE, CL_MAP_READ, data, size, 0, nullptr, event);
+      return clEnqueueSVMMap(queue, CL_FALSE, CL_MAP_READ, data, size, count, list, event);
     case CL_COMMAND_SVM_UNMAP:
       expect_success("clEnqueueSVMMap", clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_READ, data, size, 0, nullptr, nullptr));
-      return clEnqueueSVMUnmap(queue, data, 0, nullptr, event);
+      return clEnqueueSVMUnmap(queue, data, count, list, event);
     case CL_COMMAND_SVM_FREE: {
       void* block = clSVMAlloc(gpu.context(), CL_MEM_READ_WRITE, 64, 0);
-      return clEnqueueSVMFree(queue, 1, &block, nullptr, nullptr, 0, nullptr, event);
+      return clEnqueueSVMFree(queue, 1, &block, nullptr, nullptr, count, list, event);
     }
     default: {
       with_opencl(3, 0)(gpu);
       const void* whole = data;
-      return clEnqueueSVMMigrateMem(queue, 1, &whole, nullptr, 0, 0, nullptr, event);
+      return clEnqueueSVMMigrateMem(queue, 1, &whole, nullptr, 0, count, list, event);
     }
   }
 }
+
+// What the function of clEnqueueSVMFree was given.
+struct HandedBack {
+  cl_command_queue queue = nullptr;
+  std::vector<void*> pointers;
+  void* user_data = nullptr;
+  std::atomic<bool> is_called = false;
+};
 
 }  // namespace
 
@@ -58,10 +74,11 @@ PROBE({.id = "queues.svm-kernel",
       Cases<size_t>{{"pointer=start", 0}, {"pointer=middle", step_items}}) {
   TRIGGER {
     cases.each([&](size_t offset) {
-      std::vector<cl_uint> expected(3 * step_items, 5);
+      std::vector<cl_uint> expected(3 * step_items);
+      std::iota(expected.begin(), expected.end(), 5);
       const SvmWords memory(gpu, expected);
       step_through_pointer(gpu, memory.data + offset);
-      std::fill_n(&expected[offset], step_items, 5 * 3 + 2);
+      std::ranges::copy(stepped({&expected[offset], &expected[offset + step_items]}, 2), &expected[offset]);
       expect_values("the allocation", memory.read(), expected);
     });
   }
@@ -69,21 +86,24 @@ PROBE({.id = "queues.svm-kernel",
 
 // Linked structures are the reason for shared virtual memory.
 PROBE({.id = "queues.svm-stored-pointer",
-       .summary = "A kernel can follow a pointer that the host stored, to an allocation that is no argument",
+       .summary = "A kernel can follow pointers that the host stored, into allocations that are no arguments",
        .spec = api_spec("clSetKernelExecInfo"),
        .rule = "Addresses mean the same on both sides, for the allocations named by CL_KERNEL_EXEC_INFO_SVM_PTRS.",
        .uses = {"clSetKernelExecInfo"},
        .builds_on = {"queues.svm-kernel"}}) {
   skip_unless(gpu.info<cl_uint>(CL_DEVICE_ADDRESS_BITS) == 8 * sizeof(void*), "the host has pointers of another size");
   TRIGGER {
-    const SvmWords target(gpu, {40}), link(gpu, {0, 0});
-    link.while_mapped(CL_MAP_WRITE, [&] { std::memcpy(link.data, &target.data, sizeof(void*)); });
-    const cl::Kernel kernel = gpu.kernel("kernel void k(global uintptr_t* link) { *(global uint*)*link += 2; }");
-    expect_success("clSetKernelArgSVMPointer", clSetKernelArgSVMPointer(kernel(), 0, link.data));
+    const SvmWords first(gpu, {40}), second(gpu, {1, 2, 3}), links(gpu, {0, 0, 0, 0});
+    const std::array allocations{first.data, second.data}, stored{first.data, second.data + 2};
+    links.while_mapped(CL_MAP_WRITE, [&] { std::memcpy(links.data, stored.data(), sizeof stored); });
+    const cl::Kernel kernel =
+        gpu.kernel("kernel void k(global uintptr_t* links) { *(global uint*)links[get_global_id(0)] += 2; }");
+    expect_success("clSetKernelArgSVMPointer", clSetKernelArgSVMPointer(kernel(), 0, links.data));
     expect_success("clSetKernelExecInfo",
-                   clSetKernelExecInfo(kernel(), CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof(void*), &target.data));
-    gpu.queue.enqueueNDRangeKernel(kernel, cl::NullRange, 1);
-    expect_values("the target", target.read(), {42});
+                   clSetKernelExecInfo(kernel(), CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof allocations, allocations.data()));
+    gpu.queue.enqueueNDRangeKernel(kernel, cl::NullRange, stored.size());
+    expect_values("the first target", first.read(), {42});
+    expect_values("the second target", second.read(), {1, 2, 5});
   }
 }
 
@@ -189,6 +209,8 @@ PROBE({.id = "queues.buffer-on-svm",
     cases.check<"contents">([&] {
       gpu.launch(step_kernel(gpu), step_items, cl::NullRange, buffer, 2U);
       expect_values("x", memory.read(), stepped(step_input(), 2));
+      memory.while_mapped(CL_MAP_WRITE, [&] { std::ranges::copy(step_input(), memory.data); });
+      expect_values("after a change to the allocation, the buffer", gpu.read<cl_uint>(buffer), step_input());
     });
   }
 }
@@ -220,24 +242,36 @@ PROBE({.id = "queues.svm-alignment",
 
 // Pools take their blocks back through this function, so a driver must not free them itself.
 PROBE({.id = "queues.svm-free-callback",
-       .summary = "clEnqueueSVMFree hands its pointers to the application's function",
+       .summary = "clEnqueueSVMFree hands its pointers, queue and user data to the application's function",
        .spec = api_spec("clEnqueueSVMFree"),
-       .rule = "If a function is given, the driver calls it to free the pointers.",
+       .rule = "If a function is given, the driver calls it to free the pointers. Their list may be reused at once.",
        .uses = {"clEnqueueSVMFree"},
        .needs = {with_coarse_svm}}) {
   CONTROL { SvmWords(gpu, {1}); }
   TRIGGER {
-    static std::atomic<void*> handed_back;
-    handed_back = nullptr;
-    const auto take_back = [](cl_command_queue, cl_uint count, void** pointers, void*) {
-      if (count == 1) handed_back = pointers[0];
+    static HandedBack& heard = *new HandedBack;  // A faulty driver may call while the process ends.
+    heard.is_called = false;
+    const auto take_back = [](cl_command_queue queue, cl_uint count, void** pointers, void* user_data) {
+      heard.queue = queue;
+      heard.pointers.assign(pointers, pointers + count);
+      heard.user_data = user_data;
+      heard.is_called = true;
     };
-    void* block = clSVMAlloc(gpu.context(), CL_MEM_READ_WRITE, 64, 0);
-    expect_success("clEnqueueSVMFree",
-                   clEnqueueSVMFree(gpu.queue(), 1, &block, take_back, nullptr, 0, nullptr, nullptr));
+    std::vector<void*> blocks(3);
+    for (void*& block : blocks) block = clSVMAlloc(gpu.context(), CL_MEM_READ_WRITE, 64, 0);
+    std::vector<void*> list = blocks;
+    UserGate gate(gpu);
+    expect_success("clEnqueueSVMFree", clEnqueueSVMFree(gpu.queue(), list.size(), list.data(), take_back, &heard, 1,
+                                                        &gate.event(), nullptr));
+    std::ranges::fill(list, nullptr);
+    gate.open();
     gpu.queue.finish();
-    expect(comes_true([&] { return handed_back == block; }), "a call with the pointer", "none within a second");
-    clSVMFree(gpu.context(), block);
+    expect(comes_true([&] { return heard.is_called.load(); }), "a call of the function", "none within a second");
+    expect(std::ranges::is_permutation(heard.pointers, blocks), "the three pointers that were listed",
+           text(heard.pointers.size(), " that are not those"));
+    expect(heard.queue == gpu.queue(), "the command's queue", "another");
+    expect(heard.user_data == &heard, "the user data", "another address");
+    for (void* block : blocks) clSVMFree(gpu.context(), block);
   }
 }
 
@@ -249,12 +283,7 @@ PROBE({.id = "queues.svm-event-types",
        .uses = {"CL_EVENT_COMMAND_TYPE", "clEnqueueSVMMemcpy", "clEnqueueSVMMemFill", "clEnqueueSVMMap",
                 "clEnqueueSVMUnmap", "clEnqueueSVMFree", "clEnqueueSVMMigrateMem"},
        .needs = {with_coarse_svm}},
-      Cases<cl_command_type>{{"copy", CL_COMMAND_SVM_MEMCPY},
-                             {"fill", CL_COMMAND_SVM_MEMFILL},
-                             {"map", CL_COMMAND_SVM_MAP},
-                             {"unmap", CL_COMMAND_SVM_UNMAP},
-                             {"free", CL_COMMAND_SVM_FREE},
-                             {"migration", CL_COMMAND_SVM_MIGRATE_MEM}}) {
+      svm_commands()) {
   const SvmWords memory(gpu, step_input());
   CONTROL { expect_values("the allocation", memory.read(), step_input()); }
   TRIGGER {
@@ -264,6 +293,30 @@ PROBE({.id = "queues.svm-event-types",
       event.wait();
       if (type == CL_COMMAND_SVM_MAP) memory.unmap();
       expect_answer("CL_EVENT_COMMAND_TYPE", event.getInfo<CL_EVENT_COMMAND_TYPE>(), type);
+    });
+  }
+}
+
+// Where the memory is the host's own, these commands have little to do, and a driver may do it in the call. PoCL 6.0
+// crashes in an unmap that has a wait list.
+PROBE({.id = "queues.svm-wait-lists",
+       .summary = "Every command on shared virtual memory obeys its wait list",
+       .spec = api_spec("event-objects"),
+       .rule = "No command starts before all the events that it waits for have completed.",
+       .uses = {"clEnqueueSVMMemcpy", "clEnqueueSVMMemFill", "clEnqueueSVMMap", "clEnqueueSVMUnmap", "clEnqueueSVMFree",
+                "clEnqueueSVMMigrateMem"},
+       .needs = {with_coarse_svm},
+       .builds_on = {"queues.user-event-releases-command"},
+       .symptom = Symptom::crash},
+      svm_commands()) {
+  TRIGGER {
+    cases.each([&](cl_command_type type) {
+      const SvmWords memory(gpu, step_input());
+      cl::Event event;
+      UserGate gate(gpu);
+      expect_success("the enqueue", enqueue_on_svm(gpu, type, memory.data, &event(), gate.list));
+      expect_held_back("the command", event, gpu.queue, gate);
+      if (type == CL_COMMAND_SVM_MAP) memory.unmap();
     });
   }
 }

@@ -52,7 +52,8 @@ PROBE({.id = "queues.svm-unsupported",
        .summary = "A device without shared virtual memory refuses its calls",
        .spec = api_spec("opencl-3.0-backwards-compatibility"),
        .rule = "Without the feature, clSVMAlloc gives a null pointer and the commands give CL_INVALID_OPERATION.",
-       .uses = {"clSVMAlloc", "clEnqueueSVMMemcpy"},
+       .uses = {"clSVMAlloc", "clEnqueueSVMMemcpy", "clEnqueueSVMMemFill", "clEnqueueSVMMap", "clEnqueueSVMUnmap",
+                "clEnqueueSVMMigrateMem"},
        .needs = {with_opencl(3, 0)},
        .symptom = Symptom::crash}) {
   CONTROL {
@@ -62,12 +63,25 @@ PROBE({.id = "queues.svm-unsupported",
   TRIGGER {
     cases.check<"clSVMAlloc">(
         [&] { expect_truthful(!clSVMAlloc(gpu.context(), CL_MEM_READ_WRITE, 64, 0), "a null pointer", "memory"); });
+    cl_command_queue queue = gpu.queue();
+    cl_int from = 1, to = 0;
+    const void* listed = &to;
+    const auto refuses = [&](const std::function<cl_int()>& call) {
+      expect_refused(gpu, {CL_INVALID_OPERATION}, call);
+    };
     cases.check<"clEnqueueSVMMemcpy">([&] {
-      cl_int from = 1, to = 0;
-      expect_refused(gpu, {CL_INVALID_OPERATION}, [&] {
-        return clEnqueueSVMMemcpy(gpu.queue(), CL_TRUE, &to, &from, sizeof to, 0, nullptr, nullptr);
-      });
+      refuses([&] { return clEnqueueSVMMemcpy(queue, CL_TRUE, &to, &from, sizeof to, 0, nullptr, nullptr); });
     });
+    cases.check<"clEnqueueSVMMemFill">([&] {
+      refuses([&] { return clEnqueueSVMMemFill(queue, &to, &from, sizeof from, sizeof to, 0, nullptr, nullptr); });
+    });
+    cases.check<"clEnqueueSVMMap">([&] {
+      refuses([&] { return clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_READ, &to, sizeof to, 0, nullptr, nullptr); });
+    });
+    cases.check<"clEnqueueSVMUnmap">(
+        [&] { refuses([&] { return clEnqueueSVMUnmap(queue, &to, 0, nullptr, nullptr); }); });
+    cases.check<"clEnqueueSVMMigrateMem">(
+        [&] { refuses([&] { return clEnqueueSVMMigrateMem(queue, 1, &listed, nullptr, 0, 0, nullptr, nullptr); }); });
   }
 }
 

@@ -283,13 +283,25 @@ PROBE({.id = "queues.migration-keeps-contents",
        .symptom = Symptom::crash,
        .workaround = "Leave the call out: commands migrate the buffers that they use."}) {
   const auto copies_then_migrates = [&](const std::vector<cl_mem_migration_flags>& migrations) {
-    LoneCopy copy(gpu);
-    copy.enqueue(gpu.queue);
-    for (const auto flags : migrations) gpu.queue.enqueueMigrateMemObjects({copy.from, copy.to}, flags);
-    copy.expect_done(gpu);
+    const size_t size = 5000;
+    std::array expected{varied_bytes(size), varied_bytes(size, 1)};
+    const std::array buffers{gpu.buffer(expected[0]), gpu.buffer(expected[1])};
+    // Each migration finds new bytes, which only the place that it leaves has.
+    size_t at = 0;
+    for (const auto flags : migrations) {
+      at += 1001;
+      gpu.queue.enqueueCopyBuffer(buffers[0], buffers[1], 0, at, 500);
+      std::copy_n(expected[0].begin(), 500, &expected[1][at]);
+      gpu.queue.enqueueMigrateMemObjects({buffers[0], buffers[1]}, flags);
+    }
+    expect_values("the first buffer", gpu.read<cl_uchar>(buffers[0]), expected[0]);
+    expect_values("the second buffer", gpu.read<cl_uchar>(buffers[1]), expected[1]);
   };
   CONTROL { copies_then_migrates({}); }
-  TRIGGER { copies_then_migrates({CL_MIGRATE_MEM_OBJECT_HOST, 0}); }
+  TRIGGER {
+    copies_then_migrates({CL_MIGRATE_MEM_OBJECT_HOST});
+    copies_then_migrates({CL_MIGRATE_MEM_OBJECT_HOST, 0});
+  }
   WORKAROUND { copies_then_migrates({}); }
 }
 

@@ -213,9 +213,9 @@ PROBE({.id = "queues.blocking-write-frees-source",
        .builds_on = {"queues.user-event-releases-command"},
        .workaround = "Call clFinish before reusing the source."}) {
   enum class Reuse { at_once, after_finish };
-  const auto reuse_source = [&](Reuse reuse) {
-    Octets source = varied_bytes(256);
-    const cl::Buffer buffer = gpu.buffer(Octets(256));
+  const auto reuse_source = [&](Reuse reuse, size_t size) {
+    Octets source = varied_bytes(size);
+    const cl::Buffer buffer = gpu.buffer(Octets(size));
     UserGate gate(gpu);
     const std::jthread opener([&] {
       pause_for(time_to_block_ms);
@@ -224,10 +224,15 @@ PROBE({.id = "queues.blocking-write-frees-source",
     gpu.queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, source.size(), source.data(), &gate.list);
     if (reuse == Reuse::after_finish) gpu.queue.finish();
     std::fill(source.begin(), source.end(), 0);
-    expect_values("the buffer", gpu.read<cl_uchar>(buffer), varied_bytes(256));
+    expect_values("the buffer", gpu.read<cl_uchar>(buffer), varied_bytes(size));
   };
-  TRIGGER { reuse_source(Reuse::at_once); }
-  WORKAROUND { reuse_source(Reuse::after_finish); }
+  const std::array<size_t, 2> sizes{256, 1 << 20};  // Drivers stage a small source, and pin a large one.
+  TRIGGER {
+    for (const size_t size : sizes) reuse_source(Reuse::at_once, size);
+  }
+  WORKAROUND {
+    for (const size_t size : sizes) reuse_source(Reuse::after_finish, size);
+  }
 }
 
 // Older PoCL waited for an event by draining its queue, and a user event has none. Intel's CPU runtime of 2022 misses

@@ -45,6 +45,12 @@ FAULT("event-queries-wrong") {
   });
 }
 
+FAULT("image-copies-give-the-type-of-buffer-copies") {
+  edit_answer<&Api::clGetEventInfo, cl_command_type>(CL_EVENT_COMMAND_TYPE, [](cl_command_type type) {
+    return type == CL_COMMAND_COPY_IMAGE ? CL_COMMAND_COPY_BUFFER : type;
+  });
+}
+
 FAULT("event-errors-unreported") {
   swap_code<&Api::clSetUserEventStatus>(CL_INVALID_OPERATION, CL_SUCCESS);
   swap_code<&Api::clSetEventCallback>(CL_INVALID_VALUE, CL_SUCCESS);
@@ -164,6 +170,13 @@ FAULT("timestamps-in-ticks") {
 FAULT("host-timer-claimed-but-refused") {
   edit_answer<&Api::clGetPlatformInfo, cl_ulong>(CL_PLATFORM_HOST_TIMER_RESOLUTION, [](cl_ulong) { return 1; });
   refuse<&Api::clGetDeviceAndHostTimer>(CL_INVALID_OPERATION);
+}
+
+FAULT("properties-array-made-from-bits") {
+  edit_answer_bytes<&Api::clGetCommandQueueInfo>(CL_QUEUE_PROPERTIES_ARRAY, [](const Bytes& list) {
+    const bool sets_bits = list.find_first_not_of('\0', sizeof(cl_queue_properties)) != Bytes::npos;
+    return sets_bits ? list : Bytes();
+  });
 }
 
 FAULT("properties-array-empty") {

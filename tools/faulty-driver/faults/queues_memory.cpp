@@ -1,9 +1,10 @@
 // Faults in transfers, maps, sub-buffers and shared virtual memory.
 #include <dlfcn.h>
-#include <array>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <map>
 #include <set>
 
 #include "fault.hpp"
@@ -54,12 +55,12 @@ FAULT("fills-of-one-element-dropped") {
   });
 }
 
-// A fill that has to wait is put off until the next read, and looks at its pattern only then.
+// A fill with a long pattern that has to wait is put off until the next read, and looks at its pattern only then.
 FAULT("fills-keep-the-pattern-pointer") {
   static std::function<void()> put_off;
   refuse<&Api::clEnqueueFillBuffer>(CL_SUCCESS, [](auto queue, auto buffer, auto pattern, auto pattern_size,
                                                    auto offset, auto size, cl_uint count, auto...) {
-    if (count == 0) return false;
+    if (count == 0 || pattern_size <= 16) return false;
     put_off = [=] {
       real().clEnqueueFillBuffer(queue, buffer, pattern, pattern_size, offset, size, 0, nullptr, nullptr);
     };
@@ -69,6 +70,11 @@ FAULT("fills-keep-the-pattern-pointer") {
     if (put_off) put_off();
     put_off = nullptr;
   });
+}
+
+FAULT("fills-stop-at-64-kib") {
+  edit_arguments<&Api::clEnqueueFillBuffer>(
+      [](auto&, auto&, auto&, auto&, auto&, size_t& size, auto&...) { size = std::min<size_t>(size, 1 << 16); });
 }
 
 FAULT("migration-crashes") {
@@ -112,6 +118,13 @@ FAULT("host-pointers-ignored") {
   });
 }
 
+FAULT("large-host-copies-put-off") {
+  edit_arguments<&Api::clCreateBuffer>([](auto&, cl_mem_flags& flags, size_t size, auto&...) {
+    const bool only_copies = (flags & CL_MEM_COPY_HOST_PTR) && !(flags & CL_MEM_ALLOC_HOST_PTR);
+    if (only_copies && size > 1 << 16) flags ^= CL_MEM_COPY_HOST_PTR | CL_MEM_USE_HOST_PTR;
+  });
+}
+
 FAULT("host-pointers-need-a-page") {
   refuse<&Api::clCreateBuffer>(CL_INVALID_HOST_PTR, [](auto, cl_mem_flags flags, auto, void* host, auto) {
     return (flags & CL_MEM_USE_HOST_PTR) && address_of(host) % 4096 != 0;
@@ -122,6 +135,32 @@ FAULT("sub-buffers-start-at-zero") {
   wrap<&Api::clCreateSubBuffer>([](auto& next, auto parent, auto flags, auto type, const void* asked, cl_int* code) {
     const cl_buffer_region region{0, static_cast<const cl_buffer_region*>(asked)->size};
     return next(parent, flags, type, &region, code);
+  });
+}
+
+FAULT("copies-read-the-parent-of-a-sub-buffer") {
+  edit_arguments<&Api::clEnqueueCopyBuffer>([](auto&, cl_mem& source, auto&...) {
+    if (auto* parent = ask<cl_mem>(real().clGetMemObjectInfo, source, CL_MEM_ASSOCIATED_MEMOBJECT)) source = parent;
+  });
+}
+
+// A write that does not block goes straight to memory, and only its event takes its turn.
+FAULT("writes-skip-the-queue") {
+  static std::map<cl_mem, char*> storage;
+  before<&Api::clEnqueueWriteBuffer>([](cl_command_queue queue, cl_mem buffer, cl_bool blocking, auto...) {
+    if (!blocking) return;
+    void* mapped = real().clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 0, 1, 0, nullptr, nullptr, nullptr);
+    real().clEnqueueUnmapMemObject(queue, buffer, mapped, 0, nullptr, nullptr);
+    storage[buffer] = static_cast<char*>(mapped);  // PoCL maps a buffer where it lies.
+  });
+  before<&Api::clReleaseMemObject>([](cl_mem buffer) {
+    if (ask<cl_uint>(real().clGetMemObjectInfo, buffer, CL_MEM_REFERENCE_COUNT) == 1) storage.erase(buffer);
+  });
+  wrap<&Api::clEnqueueWriteBuffer>([](auto& next, auto queue, cl_mem buffer, cl_bool blocking, size_t offset,
+                                      size_t size, const void* from, auto... events) {
+    if (blocking || !storage.contains(buffer)) return next(queue, buffer, blocking, offset, size, from, events...);
+    std::memcpy(storage[buffer] + offset, from, size);
+    return real().clEnqueueMarkerWithWaitList(queue, events...);
   });
 }
 
@@ -162,6 +201,15 @@ FAULT("svm-copy-drops-offsets") {
     to = start_of(to);
     from = start_of(from);
   });
+}
+
+FAULT("svm-copies-in-whole-words") {
+  edit_arguments<&Api::clEnqueueSVMMemcpy>(
+      [](auto&, auto&, auto&, auto&, size_t& size, auto&...) { size = std::max<size_t>(size & ~size_t{3}, 1); });
+}
+
+FAULT("svm-free-takes-one-pointer") {
+  edit_arguments<&Api::clEnqueueSVMFree>([](auto&, cl_uint& count, auto&...) { count = std::min(count, 1U); });
 }
 
 FAULT("svm-unclaimed") { claim<cl_device_svm_capabilities>(CL_DEVICE_SVM_CAPABILITIES, 0); }

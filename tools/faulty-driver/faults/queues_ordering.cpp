@@ -81,6 +81,25 @@ FAULT("wait-lists-of-32") {
   cut_wait_lists<&Api::clEnqueueCopyBuffer>([](auto, cl_uint count, auto) { return std::min(count, 32U); });
 }
 
+FAULT("image-fills-ignore-wait-lists") {
+  cut_wait_lists<&Api::clEnqueueFillImage>([](auto...) { return 0; });
+}
+
+FAULT("svm-fills-ignore-wait-lists") {
+  cut_wait_lists<&Api::clEnqueueSVMMemFill>([](auto...) { return 0; });
+}
+
+// A list is taken 32 events at a time, and the first of the second lot is lost.
+FAULT("wait-lists-lose-an-event-at-the-seam") {
+  cut_wait_lists<&Api::clEnqueueCopyBuffer>([](auto, cl_uint count, const cl_event*& list) {
+    thread_local std::vector<cl_event> kept;
+    kept.assign(list, list + count);
+    if (count > 32) kept.erase(kept.begin() + 32);
+    list = kept.data();
+    return kept.size();
+  });
+}
+
 FAULT("events-of-own-queue-taken-as-met") {
   cut_wait_lists<&Api::clEnqueueCopyBuffer>(
       [](cl_command_queue queue, cl_uint count, const cl_event* list) { return queue_of(*list) == queue ? 0 : count; });
@@ -117,6 +136,18 @@ FAULT("one-stream-for-all-queues") {
   });
 }
 
+// clFinish waits for the last queue that was flushed too.
+FAULT("one-stream-once-flushed") {
+  static cl_command_queue flushed = nullptr;
+  before<&Api::clFlush>([](cl_command_queue queue) {
+    real().clRetainCommandQueue(queue);
+    flushed = queue;
+  });
+  before<&Api::clFinish>([](auto) {
+    if (flushed) real().clFinish(flushed);
+  });
+}
+
 FAULT("queues-of-1024-commands") {
   static int waiting = 0;
   before<&Api::clFinish>([](auto) { waiting = 0; });
@@ -136,6 +167,12 @@ FAULT("maps-and-writes-never-block") {
   const auto unblock = [](auto&, auto&, cl_bool& blocking, auto&...) { blocking = CL_FALSE; };
   edit_arguments<&Api::clEnqueueMapBuffer>(unblock);
   edit_arguments<&Api::clEnqueueWriteBuffer>(unblock);
+}
+
+FAULT("large-writes-never-block") {
+  edit_arguments<&Api::clEnqueueWriteBuffer>([](auto&, auto&, cl_bool& blocking, auto&, size_t size, auto&...) {
+    if (size > 1 << 16) blocking = CL_FALSE;
+  });
 }
 
 FAULT("gpu-whose-finish-spins") {
