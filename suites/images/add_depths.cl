@@ -17,5 +17,6 @@ kernel void k(read_only IMAGE from, write_only IMAGE to, float one_step) {
   const int4 at = (int4)((int)get_global_id(0), (int)get_global_id(1), (int)get_global_id(2), 0);
   const int4 right = at + (int4)(1, 0, 0, 0);
   const int measure = get_image_width(from) + 16 * get_image_height(from) + 256 * LAYERS(from);
-  write_imagef(to, at.AXES, read_imagef(from, at.AXES) + 2 * read_imagef(from, nearest, right.AXES) + measure * one_step);
+  write_imagef(to, at.AXES,
+               read_imagef(from, at.AXES) + 2 * read_imagef(from, nearest, right.AXES) + measure * one_step);
 }
