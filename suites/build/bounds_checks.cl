@@ -60,10 +60,10 @@ KERNEL(in_tree) {
 KERNEL(before_barrier) {
   LOAD_ROW;
   CHECK(7 - item < size);
-  const int opposite = row[7 - item];
-  barrier(CLK_LOCAL_MEM_FENCE);
+  data[id] = row[7 - item];
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   CHECK(item < size);
-  row[item] = opposite + 100;
+  row[item] = data[id] + 100;
   barrier(CLK_LOCAL_MEM_FENCE);
   data[id] = row[item ^ 1];
 }

@@ -26,14 +26,13 @@ PROBE({.id = "build.undefined-kernel-never-launched",
        .symptom = Symptom::crash},
       undefined_bodies()) {
   TRIGGER {
-    std::string source = increment_source;
-    int number = 0;
-    for (const auto& body : cases.chosen()) {
-      source += text("\nkernel void unused_", number++, "(global int* out) { ", body.param, " }");
-    }
-    const cl::Program program = gpu.build(source);
-    binary_of(program);
-    cases.each([&](const std::string&) { expect_turns(gpu, program, 41, 42); });
+    // Each has a program of its own: among the others, PoCL 7.1 does not crash on the switch.
+    cases.each([&](const std::string& body) {
+      const cl::Program program =
+          gpu.build(increment_source + "\nkernel void unused(global int* out) { " + body + " }");
+      binary_of(program);
+      expect_turns(gpu, program, 41, 42);
+    });
   }
 }
 
