@@ -45,7 +45,15 @@ PROBE({.id = "build.kernel-attributes-query",
       expect_truthful(answer.find(attribute) != std::string::npos, attribute, "\"" + answer + "\"");
     });
   };
-  TRIGGER { names_all(gpu.kernel(requires_groups_of_2).getInfo<CL_KERNEL_ATTRIBUTES>()); }
+  TRIGGER {
+    const std::string answer = gpu.kernel(requires_groups_of_2).getInfo<CL_KERNEL_ATTRIBUTES>();
+    names_all(answer);
+    cases.check<"nothing-around-them">([&] {
+      const bool is_padded = answer.starts_with(' ') || answer.ends_with(' ');
+      expect_truthful(!is_padded && answer.find("__attribute__") == std::string::npos,
+                      "only what stands inside __attribute__((...))", "\"" + answer + "\"");
+    });
+  }
   WORKAROUND { names_all(gpu.build(requires_groups_of_2).getInfo<CL_PROGRAM_SOURCE>()); }
 }
 

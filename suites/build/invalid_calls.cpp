@@ -209,6 +209,7 @@ PROBE({.id = "build.set-argument-errors",
        .spec = api_spec("clSetKernelArg"),
        .rule = "The size must be that of the argument's type, and every argument must be set before a launch.",
        .uses = {"clSetKernelArg"},
+       .reports = {"https://github.com/intel/compute-runtime/issues/777"},
        .builds_on = {"build.trivial-kernel"},
        .symptom = Symptom::crash}) {
   TRIGGER {
@@ -240,6 +241,10 @@ PROBE({.id = "build.set-argument-errors",
     };
     cases.check<"local;value=given">([&] { set_wrong_value(of_local, zeros); });
     cases.check<"int;value=null">([&] { set_wrong_value(of_int, nullptr); });
+    cases.check<"local;size=0">([&] {
+      skip_unless(gpu.version() < Version{3, 1}, "OpenCL 3.1 allows this");
+      set(of_local, 0, nullptr, CL_INVALID_ARG_SIZE);
+    });
   }
 }
 

@@ -17,6 +17,8 @@ static Cases<PrintfCall> scalar_conversions() {
       {"format=c", {"%c%3c", "'a', 'b'", "a  b"}},
       {"format=s", {"%s|%5s|%.2s", R"("one", "two", "three")", "one|  two|th"}},
       {"format=percent", {"%d%%", "100", "100%"}},
+      {"format=percent+d", {"%%%d|%%d|%d", "3, 4", "%3|%d|4"}},
+      {"format=F+A", {"%F %.1A", "1.5f, 1.5f", "1.500000 0X1.8P+0"}},
   };
 }
 
@@ -26,6 +28,7 @@ PROBE({.id = "build.printf-scalars",
        .spec = c_spec("printf-format-string"),
        .rule = "Each conversion prints as in C99, and clFinish flushes the output.",
        .uses = {"printf"},
+       .reports = {"https://github.com/ROCm/rocm-systems/pull/1105"},
        .needs = {with_language(1, 2), with_full_profile},
        .builds_on = {"build.trivial-kernel"}},
       scalar_conversions()) {

@@ -4,14 +4,12 @@
 namespace clq {
 namespace {
 
-enum class HostAccess { write, read, write_map, read_map, fill };
+enum class HostAccess { write, read, write_map, invalidating_map, read_map, fill };
 
 Cases<HostAccess> host_accesses() {
-  return {{"write", HostAccess::write},
-          {"read", HostAccess::read},
-          {"write-map", HostAccess::write_map},
-          {"read-map", HostAccess::read_map},
-          {"fill", HostAccess::fill}};
+  return {{"write", HostAccess::write},         {"read", HostAccess::read},
+          {"write-map", HostAccess::write_map}, {"invalidating-map", HostAccess::invalidating_map},
+          {"read-map", HostAccess::read_map},   {"fill", HostAccess::fill}};
 }
 
 bool flags_allow(cl_mem_flags flags, HostAccess access) {
@@ -40,6 +38,7 @@ void check_host_access(const Gpu& gpu, cl_mem_flags flags, HostAccess access) {
     if (access == HostAccess::write) gpu.queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, sizeof value, &value);
     if (access == HostAccess::read) gpu.queue.enqueueReadBuffer(buffer, CL_TRUE, 0, sizeof value, &value);
     if (access == HostAccess::write_map) map_and_unmap(gpu, buffer, CL_MAP_WRITE, 0, sizeof value);
+    if (access == HostAccess::invalidating_map) map_and_unmap(gpu, buffer, CL_MAP_WRITE_INVALIDATE_REGION, 0, size);
     if (access == HostAccess::read_map) map_and_unmap(gpu, buffer, CL_MAP_READ, 0, sizeof value);
     if (access == HostAccess::fill) gpu.queue.enqueueFillBuffer(buffer, value, 0, size);
   };
