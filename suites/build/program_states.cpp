@@ -62,7 +62,7 @@ PROBE({.id = "build.rebuild-after-refused-options",
        .use = Use::invalid,
        .summary = "A program builds and works after a build with invalid options was refused",
        .spec = api_spec("clBuildProgram"),
-       .rule = "Invalid options give an error, and a program with no kernel objects may be built again.",
+       .rule = "Invalid options give an error. Nothing says in what state that leaves the program.",
        .uses = {"clBuildProgram"},
        .builds_on = {"build.trivial-kernel"},
        .symptom = Symptom::crash,
@@ -79,7 +79,8 @@ PROBE({.id = "build.rebuild-after-refused-options",
   };
   TRIGGER {
     cases.each([&](const std::string& options, EarlierBuild earlier) {
-      expect_turns(gpu, expect_built(gpu.try_build(refused(options, earlier))), 41, 42);
+      const cl::Program program = refused(options, earlier);
+      not_required([&] { expect_turns(gpu, expect_built(gpu.try_build(program)), 41, 42); });
     });
   }
   WORKAROUND {
