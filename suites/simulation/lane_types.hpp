@@ -123,6 +123,8 @@ inline std::vector<LaneType> all_lane_types(const Gpu& gpu) {
   return types;
 }
 
+inline std::string width_suffix(int width) { return width > 1 ? std::to_string(width) : ""; }
+
 inline std::vector<int> vector_widths(const Gpu& gpu) {
   return gpu.version() < Version{1, 1} ? std::vector{2, 4, 8, 16} : std::vector{2, 3, 4, 8, 16};
 }

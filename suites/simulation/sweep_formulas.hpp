@@ -127,8 +127,6 @@ inline SweepTurn turn_of(const SweepWidths& widths, const std::string& function,
   return SweepTurn::when_thorough;
 }
 
-inline std::string width_suffix(int width) { return width > 1 ? std::to_string(width) : ""; }
-
 // A case for each formula, type and width, with an id such as "sin;float8".
 inline SweepCases sweep_cases(const LaneTypes& types, const SweepWidths& widths, const Formulas& formulas) {
   std::vector<std::shared_ptr<const Formula>> shared;

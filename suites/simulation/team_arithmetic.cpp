@@ -77,10 +77,6 @@ TeamCall combining_call(const std::string& prefix, const TeamReach& reach, const
 
 std::optional<Exact> last_member(const TeamView& view) { return view.x_of(view.members - 1); }
 
-void with_extended_types(const Gpu& gpu) {
-  if (gpu.version() < Version{3, 1}) with_extension("cl_khr_subgroup_extended_types")(gpu);
-}
-
 Cases<TeamCall> uniform_calls(const std::string& prefix, const LaneTypes& types) {
   Cases<TeamCall> cases;
   for (const TeamReach& reach : reduce_and_scans) {
@@ -91,15 +87,16 @@ Cases<TeamCall> uniform_calls(const std::string& prefix, const LaneTypes& types)
 }
 
 Cases<TeamCall> uniform_sub_group_calls() {
+  const Need extended_types = in_3_1_or("cl_khr_subgroup_extended_types");
   Cases<TeamCall> cases = uniform_calls("sub_group_", team_types);
   for (auto& one : cases) {
-    if (!one.param.type->is_real() && one.param.type->bytes < 4) one.param.need = with_extended_types;
+    if (!one.param.type->is_real() && one.param.type->bytes < 4) one.param.need = extended_types;
   }
   add_team_cases(cases,
                  {.name = "sub_group_broadcast;lanes=3",
                   .code = "sub_group_broadcast((@3)((@)1, (@)2, x), MEMBERS - 1).z",
                   .model = last_member,
-                  .need = with_extended_types},
+                  .need = extended_types},
                  team_types);
   return cases;
 }

@@ -20,4 +20,11 @@ inline void with_work_group_functions(const Gpu& gpu) {
               "the device does not claim work-group functions");
 }
 
+// For the sub-group extensions that OpenCL 3.1 took in.
+inline Need in_3_1_or(const std::string& extension) {
+  return [=](const Gpu& gpu) {
+    if (gpu.version() < Version{3, 1}) with_extension(extension)(gpu);
+  };
+}
+
 }  // namespace clq
