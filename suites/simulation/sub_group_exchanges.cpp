@@ -38,6 +38,16 @@ std::vector<TeamCall> exchanges() {
           in_clusters};
 }
 
+Cases<TeamCall> sub_group_shuffles() {
+  const auto mirrored = taken_from([](auto& v) { return v.members - 1 - v.member; });
+  Cases<TeamCall> cases;
+  for (const LaneType* type : {&int_type, &char_type, &float_type}) {
+    add_team_cases(cases, {"sub_group_shuffle", "sub_group_shuffle(x, MEMBERS - 1 - MEMBER)", mirrored}, {type});
+  }
+  add_team_cases(cases, {"sub_group_shuffle_xor", "sub_group_shuffle_xor" + to_paired, taken_from(paired_member)});
+  return cases;
+}
+
 Cases<TeamCall> exchange_cases(Callers callers, const LaneTypes& types) {
   Cases<TeamCall> cases;
   for (TeamCall call : exchanges()) {
@@ -67,6 +77,22 @@ std::vector<int> ayes(const TeamView& view) {
   return members;
 }
 
+std::optional<Exact> count_of_ayes(const TeamView& view) { return Exact(ayes(view).size()); }
+
+std::optional<Exact> ayes_before(const TeamView& view) {
+  return Exact(std::ranges::count_if(ayes(view), [&](int other) { return other < view.member; }));
+}
+
+Cases<TeamCall> sub_group_ballots() {
+  const auto own_vote = [](const TeamView& view) { return view.x.at(view.member) > 0; };
+  return {team_case("sub_group_ballot(x > 0).x & 1", [](auto& v) { return v.x.at(0) > 0; }),
+          team_case("sub_group_ballot_bit_extract(sub_group_ballot(x > 0), MEMBER) != 0", own_vote),
+          team_case("sub_group_inverse_ballot(sub_group_ballot(x > 0)) != 0", own_vote),
+          team_case("sub_group_ballot_bit_count(sub_group_ballot(x > 0))", count_of_ayes),
+          team_case("sub_group_ballot_exclusive_scan(sub_group_ballot(x > 0))", ayes_before),
+          team_case("sub_group_broadcast_first(x)", [](auto& v) { return v.x_of(0); })};
+}
+
 Cases<TeamCall> ballots_in_a_branch() {
   Cases<TeamCall> cases;
   const auto add = [&](const std::string& code, const TeamModel& model, const LaneTypes& types = {&int_type}) {
@@ -79,7 +105,7 @@ Cases<TeamCall> ballots_in_a_branch() {
         return ballot_word(v.members, [&](int member) { return cl_int(cl_uint(v.x_of(member).value_or(0))) > 0; });
       },
       {&uint_type});
-  add("sub_group_ballot_bit_count" + of_ballot, [](auto& v) { return Exact(ayes(v).size()); });
+  add("sub_group_ballot_bit_count" + of_ballot, count_of_ayes);
   add("sub_group_ballot_inclusive_scan" + of_ballot,
       [](auto& v) { return Exact(std::ranges::count_if(ayes(v), [&](int other) { return other <= v.member; })); });
   add("sub_group_ballot_find_lsb" + of_ballot,
@@ -126,6 +152,38 @@ Cases<TeamCall> two_source_shuffles() {
 }
 
 }  // namespace
+
+// Ports of CUDA code lean on these in place of warp shuffles.
+PROBE({.id = "simulation.sub-group-shuffles",
+       .summary = "Work-items of a sub-group read each other's values with sub_group_shuffle",
+       .spec = c_spec("table-shuffle-functions"),
+       .rule = "Each work-item gets the value of the one whose local id it names, directly or by an exclusive or.",
+       .uses = {"sub_group_shuffle", "sub_group_shuffle_xor"},
+       .needs = {with_sub_groups, with_extension("cl_khr_subgroup_shuffle")},
+       .builds_on = {"simulation.sub-group-ids"}},
+      sub_group_shuffles()) {
+  TRIGGER { sweep_teams(gpu, TeamSpan::sub_group, cases.chosen()); }
+}
+
+// The extension is a dozen functions, and a driver that has only sub_group_ballot itself may list it all the same.
+PROBE({.id = "simulation.sub-group-ballots",
+       .summary = "Ballots, and the functions that read them, work on a device that lists cl_khr_subgroup_ballot",
+       .spec = c_spec("sub-group-ballot-functions"),
+       .rule = "A ballot has a bit for each work-item of the sub-group, and the extension has functions to extract, "
+               "count and scan them.",
+       .uses = {"sub_group_ballot", "sub_group_ballot_bit_extract", "sub_group_inverse_ballot",
+                "sub_group_ballot_bit_count", "sub_group_ballot_exclusive_scan", "sub_group_broadcast_first"},
+       .needs = {with_sub_groups, with_extension("cl_khr_subgroup_ballot")},
+       .builds_on = {"simulation.sub-group-ids"},
+       .workaround = "Count with sub_group_reduce_add and the sub-group scans."},
+      sub_group_ballots()) {
+  TRIGGER { sweep_teams(gpu, TeamSpan::sub_group, cases.chosen()); }
+  WORKAROUND {
+    expect_substitutes(gpu, TeamSpan::sub_group,
+                       {team_case("sub_group_reduce_add((int)(x > 0))", count_of_ayes),
+                        team_case("sub_group_scan_exclusive_add((int)(x > 0))", ayes_before)});
+  }
+}
 
 // A device moves 32 bits at a time, so wider and narrower types are taken apart and put together again.
 PROBE({.id = "simulation.sub-group-exchanges-by-type",

@@ -1,4 +1,6 @@
 // Reductions, scans and votes over sub-groups and work-groups, for every operator and type.
+#include <set>
+
 #include "probe.hpp"
 #include "team_sweep.hpp"
 
@@ -86,6 +88,37 @@ Cases<TeamCall> uniform_calls(const std::string& prefix, const LaneTypes& types)
   return cases;
 }
 
+bool is_true_vote(const std::pair<const int, Exact>& member) { return member.second != 0; }
+
+std::optional<Exact> all_vote_true(const TeamView& view) { return std::ranges::all_of(view.x, is_true_vote); }
+
+std::optional<Exact> any_votes_true(const TeamView& view) { return std::ranges::any_of(view.x, is_true_vote); }
+
+Cases<TeamCall> uniform_votes(const std::string& prefix, const std::string& predicate) {
+  return {team_case(prefix + "all(" + predicate + ") != 0", all_vote_true, TeamOperands::mostly_true),
+          team_case(prefix + "any(" + predicate + ") != 0", any_votes_true, TeamOperands::mostly_false)};
+}
+
+// The few that most programs use.
+Cases<TeamCall> common_calls(const std::string& prefix, const std::string& predicate) {
+  const std::set<std::string> common{"reduce_add;int",         "reduce_add;float",       "reduce_min;int",
+                                     "reduce_max;uint",        "scan_inclusive_add;int", "scan_exclusive_add;int",
+                                     "scan_inclusive_max;int", "scan_exclusive_min;int", "broadcast;int"};
+  Cases<TeamCall> cases = uniform_votes(prefix, predicate);
+  for (const auto& one : uniform_calls(prefix, {&int_type, &uint_type, &float_type})) {
+    if (common.contains(one.id.substr(prefix.size()))) cases.push_back({one.id, one.param});
+  }
+  return cases;
+}
+
+Cases<TeamCall> sums_in_local_memory() {
+  const TeamOperator add = basic_operators().front();
+  const auto sum_below = [&](const std::string& end, const TeamReach& reach) {
+    return team_case("sum_in_local_memory(shared, x, " + end + ")", combining_call("", reach, add).model, add.operands);
+  };
+  return {sum_below("MEMBERS", reduce_and_scans.front()), sum_below("MEMBER", reduce_and_scans.back())};
+}
+
 Cases<TeamCall> uniform_sub_group_calls() {
   const Need extended_types = in_3_1_or("cl_khr_subgroup_extended_types");
   Cases<TeamCall> cases = uniform_calls("sub_group_", team_types);
@@ -137,10 +170,7 @@ Cases<TeamCall> cluster_calls() {
 }
 
 Cases<TeamCall> votes_in_a_branch() {
-  const auto is_true = [](const auto& member) { return member.second != 0; };
   const auto first = [](const TeamView& view) { return view.member == view.x.begin()->first; };
-  const auto all = [=](const TeamView& view) { return std::ranges::all_of(view.x, is_true); };
-  const auto any = [=](const TeamView& view) { return std::ranges::any_of(view.x, is_true); };
   const auto all_equal = [](const TeamView& view) {
     return std::ranges::all_of(view.x, [&](const auto& member) { return member.second == view.x.begin()->second; });
   };
@@ -150,13 +180,62 @@ Cases<TeamCall> votes_in_a_branch() {
     add_team_cases(cases, {name, name + "(" + argument + ") != 0", model, operands, Callers::those_in_a_branch}, types);
   };
   add("sub_group_elect", "", first, TeamOperands::any, {&int_type});
-  add("sub_group_non_uniform_all", "x", all, TeamOperands::mostly_true, {&int_type});
-  add("sub_group_non_uniform_any", "x", any, TeamOperands::mostly_false, {&int_type});
+  add("sub_group_non_uniform_all", "x", all_vote_true, TeamOperands::mostly_true, {&int_type});
+  add("sub_group_non_uniform_any", "x", any_votes_true, TeamOperands::mostly_false, {&int_type});
   add("sub_group_non_uniform_all_equal", "x", all_equal, TeamOperands::mostly_false, team_types);
   return cases;
 }
 
 }  // namespace
+
+// Qualcomm's compilers before E031.38.11 crash on a sub-group sum, which kept llama.cpp from starting on an Adreno 660.
+PROBE({.id = "simulation.sub-group-reductions",
+       .summary = "Reductions, scans, broadcasts and votes over a sub-group build and give the right results",
+       .spec = c_spec("sub-group-functions"),
+       .rule = "Each combines the values of the whole sub-group, and a scan goes in the order of the local ids.",
+       .uses = {"sub_group_reduce_add", "sub_group_reduce_min", "sub_group_reduce_max", "sub_group_scan_inclusive_add",
+                "sub_group_scan_exclusive_add", "sub_group_scan_inclusive_max", "sub_group_scan_exclusive_min",
+                "sub_group_broadcast", "sub_group_any", "sub_group_all"},
+       .reports = {"https://github.com/ggml-org/llama.cpp/pull/22006"},
+       .needs = {with_sub_groups},
+       .builds_on = {"simulation.sub-group-ids"},
+       .symptom = Symptom::crash,
+       .workaround = "Add the values up through local memory."},
+      common_calls("sub_group_", "x")) {
+  TRIGGER { sweep_teams(gpu, TeamSpan::sub_group, cases.chosen()); }
+  WORKAROUND { expect_substitutes(gpu, TeamSpan::sub_group, sums_in_local_memory()); }
+}
+
+// ROCm 2.7 could not link a kernel that called a work-group scan.
+PROBE({.id = "simulation.work-group-reductions",
+       .summary = "Reductions, scans, broadcasts and votes over a work-group build and give the right results",
+       .spec = c_spec("work-group-functions"),
+       .rule = "Each combines the values of the whole work-group, and a scan goes in the order of the local ids.",
+       .uses = {"work_group_reduce_add", "work_group_reduce_min", "work_group_reduce_max",
+                "work_group_scan_inclusive_add", "work_group_scan_exclusive_add", "work_group_scan_inclusive_max",
+                "work_group_scan_exclusive_min", "work_group_broadcast", "work_group_any", "work_group_all"},
+       .reports = {"https://github.com/ROCm/legacy-rocm-build/issues/866"},
+       .needs = {with_work_group_functions},
+       .builds_on = {"simulation.vector-types"},
+       .workaround = "Add the values up through local memory."},
+      common_calls("work_group_", "x != 0")) {
+  TRIGGER { sweep_teams(gpu, TeamSpan::work_group, cases.chosen()); }
+  WORKAROUND { expect_substitutes(gpu, TeamSpan::work_group, sums_in_local_memory()); }
+}
+
+// Intel's CPU runtime combines the predicates bit by bit, so that 1 and 2 together are false.
+PROBE({.id = "simulation.work-group-votes",
+       .summary = "work_group_all and work_group_any take any predicate other than zero as true",
+       .spec = c_spec("work-group-functions"),
+       .rule = "They ask whether the predicate is non-zero in all of the work-items, or in any.",
+       .uses = {"work_group_all", "work_group_any"},
+       .needs = {with_work_group_functions},
+       .builds_on = {"simulation.work-group-reductions"},
+       .workaround = "Compare the predicate with zero before passing it."},
+      uniform_votes("work_group_", "x * -256")) {
+  TRIGGER { sweep_teams(gpu, TeamSpan::work_group, cases.chosen()); }
+  WORKAROUND { expect_substitutes(gpu, TeamSpan::work_group, uniform_votes("work_group_", "x * -256 != 0")); }
+}
 
 // Each type has code of its own, and an exclusive scan starts from an identity that differs with the type.
 PROBE({.id = "simulation.sub-group-arithmetic-by-type",

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <numeric>
 #include <optional>
 #include <random>
 
@@ -13,7 +14,8 @@
 namespace clq {
 
 inline constexpr size_t team_group_items = 40;  // No multiple of the larger sub-group sizes.
-inline constexpr size_t team_items = 2 * team_group_items;
+inline constexpr size_t team_groups = 2;
+inline constexpr size_t team_items = team_groups * team_group_items;
 inline constexpr size_t team_array_bytes = 8 * team_items;
 
 // What one work-item can know when it makes a call.
@@ -21,6 +23,7 @@ struct TeamView {
   const LaneType& type;
   const std::map<int, Exact>& x;  // By member, for those that make the call.
   int member, members, most_members;
+  int teams;  // In the work-group.
 
   std::optional<Exact> x_of(int other) const { return x.contains(other) ? std::optional(x.at(other)) : std::nullopt; }
 };
@@ -35,7 +38,7 @@ enum class Callers { all, those_in_a_branch };
 
 struct TeamCall {
   std::string name;
-  std::string code;  // Over x and the names of collectives.cl. @ is the type.
+  std::string code;  // Over x and the names of team_sweep.cl. @ is the type.
   TeamModel model;
   TeamOperands operands = TeamOperands::any;
   Callers callers = Callers::all;
@@ -53,6 +56,13 @@ inline void add_team_cases(Cases<TeamCall>& cases, TeamCall call, const LaneType
     call.type = types[i];
     cases.push_back({.id = call.name + ";" + types[i]->name, .param = call, .thorough_only = i != 0 && i != pick});
   }
+}
+
+// A call on an int, under the name of its outermost function.
+inline Case<TeamCall> team_case(const std::string& code, const TeamModel& model,
+                                TeamOperands operands = TeamOperands::any) {
+  const std::string name = code.substr(0, code.find('('));
+  return {name, {name, code, model, operands}};
 }
 
 inline Exact team_operand(const LaneType& type, TeamOperands kind, size_t item, std::mt19937_64& random) {
@@ -95,20 +105,34 @@ struct TeamPlace {
   cl_int team, member, most_members, in_branch;
 };
 
+inline void expect_members_numbered(const std::vector<TeamPlace>& places) {
+  std::map<int, std::vector<cl_int>> ids;
+  for (const TeamPlace& place : places) ids[place.team].push_back(place.member);
+  for (auto& [team, observed] : ids) {
+    std::vector<cl_int> from_zero(observed.size());
+    std::iota(from_zero.begin(), from_zero.end(), 0);
+    std::ranges::sort(observed);
+    expect_values(text("the sorted local ids of team ", team), observed, from_zero);
+  }
+}
+
 // `arrays` holds the operands and then the results.
 inline void expect_team_results(const TeamCall& call, const std::vector<TeamPlace>& places, const char* arrays) {
+  expect_members_numbered(places);
   const LaneType& type = *call.type;
   const auto takes_part = [&](const TeamPlace& place) { return call.callers == Callers::all || place.in_branch; };
   std::map<int, std::map<int, Exact>> operands;
   std::map<int, int> sizes;
-  for (size_t i = 0; i < team_items; ++i) {
+  for (size_t i = 0; i < places.size(); ++i) {
     ++sizes[places[i].team];
     if (takes_part(places[i])) operands[places[i].team][places[i].member] = type.load(arrays + i * type.bytes);
   }
-  for (size_t i = 0; i < team_items; ++i) {
+  for (size_t i = 0; i < places.size(); ++i) {
     const TeamPlace& place = places[i];
     if (!takes_part(place)) continue;
-    const auto expected = call.model({type, operands[place.team], place.member, sizes[place.team], place.most_members});
+    const int teams = int(sizes.size() / team_groups);
+    const auto expected =
+        call.model({type, operands[place.team], place.member, sizes[place.team], place.most_members, teams});
     const Exact observed = type.load(arrays + team_array_bytes + i * type.bytes);
     if (!expected || observed == *expected) continue;
     std::string given;
@@ -120,7 +144,7 @@ inline void expect_team_results(const TeamCall& call, const std::vector<TeamPlac
 }
 
 inline std::string team_source(const Cases<TeamCall>& calls) {
-  std::string source = kernel_file("simulation/collectives.cl") + kernel_file("simulation/team_sweep.cl");
+  std::string source = kernel_file("simulation/team_sweep.cl");
   for (size_t n = 0; n < calls.size(); ++n) {
     const TeamCall& call = calls[n].param;
     std::string code;
@@ -144,8 +168,21 @@ inline std::vector<char> team_data(const Cases<TeamCall>& calls) {
   return data;
 }
 
-inline void sweep_teams(const Gpu& gpu, TeamSpan span, const Cases<TeamCall>& chosen) {
+// Makes all the calls in one kernel, and gives a check of the results of call n.
+inline std::function<void(size_t)> run_teams(const Gpu& gpu, TeamSpan span, const Cases<TeamCall>& calls) {
+  const cl::Kernel kernel =
+      gpu.kernel(team_source(calls), modern_c_option(gpu) + (span == TeamSpan::sub_group ? " -DSUB_GROUPS" : ""));
+  const size_t group = std::min(team_group_items, gpu.group_limit(kernel));
+  std::vector<TeamPlace> places(team_groups * group);
+  for (size_t i = 0; i < places.size(); ++i) places[i].in_branch = i % 3 != 1 && i % 16 != 0;
+  const cl::Buffer buffer = gpu.buffer(team_data(calls));
+  places = gpu.run(kernel, places, places.size(), group, buffer);
+  const std::vector<char> data = gpu.read<char>(buffer);
   cannot_be_recorded("its expected values follow from the device's sub-groups");
+  return [=](size_t n) { expect_team_results(calls[n].param, places, &data[2 * n * team_array_bytes]); };
+}
+
+inline void sweep_teams(const Gpu& gpu, TeamSpan span, const Cases<TeamCall>& chosen) {
   Cases<TeamCall> calls;
   for (const Case<TeamCall>& one : chosen) {
     try {
@@ -156,17 +193,14 @@ inline void sweep_teams(const Gpu& gpu, TeamSpan span, const Cases<TeamCall>& ch
     }
   }
   if (calls.empty()) return;
-  const cl::Kernel kernel =
-      gpu.kernel(team_source(calls), modern_c_option(gpu) + (span == TeamSpan::sub_group ? " -DSUB_GROUPS" : ""));
-  skip_unless(gpu.group_limit(kernel) >= team_group_items, "the kernel has no work-groups of 40 items");
-  std::vector<TeamPlace> places(team_items);
-  for (size_t i = 0; i < team_items; ++i) places[i].in_branch = i % 3 != 1 && i % 16 != 0;
-  const cl::Buffer buffer = gpu.buffer(team_data(calls));
-  places = gpu.run(kernel, places, team_items, team_group_items, buffer);
-  const std::vector<char> data = gpu.read<char>(buffer);
-  for (size_t n = 0; n < calls.size(); ++n) {
-    run_case(calls[n].id, [&] { expect_team_results(calls[n].param, places, &data[2 * n * team_array_bytes]); });
-  }
+  const auto expect_right = run_teams(gpu, span, calls);
+  for (size_t n = 0; n < calls.size(); ++n) run_case(calls[n].id, [&] { expect_right(n); });
+}
+
+// For a workaround, whose calls are not the probe's cases.
+inline void expect_substitutes(const Gpu& gpu, TeamSpan span, const Cases<TeamCall>& calls) {
+  const auto expect_right = run_teams(gpu, span, calls);
+  for (size_t n = 0; n < calls.size(); ++n) expect_right(n);
 }
 
 }  // namespace clq
