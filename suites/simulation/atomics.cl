@@ -21,7 +21,14 @@
 #define CLAIM(cell, old, v) old = NAMED(PREFIX, _cmpxchg)(cell, old, v)
 #endif
 
-#define CELLS 13
+// A device may have another instruction for a call whose result is dropped, so an operation has two cells.
+#define OPERATIONS 13
+#define CELLS (2 * OPERATIONS)
+#define TWICE(n, call)                   \
+  cell = n;                              \
+  seen[OPERATIONS * i + n] = call;       \
+  cell = OPERATIONS + n;                 \
+  call
 
 kernel void k(global U* results, global const U* operands, global U* seen, U initial) {
   const size_t i = get_global_id(0);
@@ -35,21 +42,22 @@ kernel void k(global U* results, global const U* operands, global U* seen, U ini
 
   const U v = operands[i];
   const U bit = (U)1 << (v % (4 * sizeof(U)) * 2);
-  APPLY(add, CELL(U, 0), v);
-  APPLY(sub, CELL(U, 1), v);
-  seen[3 * i] = INCREMENT(CELL(U, 2));
-  DECREMENT(CELL(U, 3));
-  APPLY(min, CELL(U, 4), v);
-  APPLY(max, CELL(U, 5), v);
-  APPLY(min, CELL(S, 6), (S)v);
-  APPLY(max, CELL(S, 7), (S)v);
-  APPLY(and, CELL(U, 8), ~bit);
-  APPLY(or, CELL(U, 9), bit);
-  APPLY(xor, CELL(U, 10), v);
-  seen[3 * i + 1] = EXCHANGE(CELL(U, 11), v);
+  int cell;
+  TWICE(0, APPLY(add, CELL(U, cell), v));
+  TWICE(1, APPLY(sub, CELL(U, cell), v));
+  TWICE(2, INCREMENT(CELL(U, cell)));
+  TWICE(3, DECREMENT(CELL(U, cell)));
+  TWICE(4, APPLY(min, CELL(U, cell), v));
+  TWICE(5, APPLY(max, CELL(U, cell), v));
+  TWICE(6, APPLY(min, CELL(S, cell), (S)v));
+  TWICE(7, APPLY(max, CELL(S, cell), (S)v));
+  TWICE(8, APPLY(and, CELL(U, cell), ~bit));
+  TWICE(9, APPLY(or, CELL(U, cell), bit));
+  TWICE(10, APPLY(xor, CELL(U, cell), v));
+  seen[OPERATIONS * i + 11] = EXCHANGE(CELL(U, 11), v);
   U old = initial;
   CLAIM(CELL(U, 12), old, v);
-  seen[3 * i + 2] = old;
+  seen[OPERATIONS * i + 12] = old;
 
 #ifdef IN_LOCAL
   barrier(CLK_LOCAL_MEM_FENCE);

@@ -70,7 +70,16 @@ static Cases<std::pair<std::string, AtomicOperation>> atomic_operations_by_space
   return combined(words({"global", "local"}), atomic_operations());
 }
 
-// One work-item's step, for the operations whose end does not depend on the order of the work-items.
+// Counting up from here carries out of the low 32 bits.
+constexpr cl_ulong atomic_start = 0x3c5a69c3fffffff0;
+
+// A maximum starts low, or no operand would raise it.
+template <class U>
+U start_of(AtomicOperation operation) {
+  return operation == AtomicOperation::unsigned_max ? U(atomic_start) / 4 : U(atomic_start);
+}
+
+// One work-item's step.
 template <class U>
 U after_atomic(AtomicOperation operation, U cell, U operand) {
   using S = std::make_signed_t<U>;
@@ -98,23 +107,18 @@ U after_atomic(AtomicOperation operation, U cell, U operand) {
       return cell | bit;
     case AtomicOperation::bit_xor:
       return cell ^ operand;
+    case AtomicOperation::cmpxchg:
+      return cell == U(atomic_start) ? operand : cell;
     default:
-      return cell;
+      return operand;
   }
 }
 
-// What one work-item of atomics.cl got back.
-template <class U>
-struct OldValues {
-  U from_inc, from_xchg, from_cmpxchg;
-};
-
 template <class U>
 struct Contention {
-  U initial;  // Of every cell.
-  std::vector<U> cells;
-  std::vector<U> operands;  // By work-item, as is `seen`.
-  std::vector<OldValues<U>> seen;
+  std::vector<U> cells;     // Those whose old values are kept, and then those whose old values are dropped.
+  std::vector<U> operands;  // By work-item.
+  std::vector<U> seen;      // The old values, by work-item and then by cell.
 };
 
 template <class U>
@@ -132,52 +136,40 @@ Contention<U> contend(const Gpu& gpu, const std::string& space, const std::strin
   const size_t groups = space == "local" || family.starts_with("-DC11") ? 1 : 16;
   const size_t group = std::min<size_t>(64, gpu.group_limit(kernel));
   const size_t items = groups * group;
-  const U initial = U(0x3c5a69c3fffffff0);  // Counting up carries out of the low 32 bits.
   std::vector<U> operands(items);
   std::generate(operands.begin(), operands.end(), std::mt19937_64());
-  const cl::Buffer seen = gpu.buffer(std::vector<OldValues<U>>(items));
-  const auto cells =
-      gpu.run(kernel, std::vector<U>(atomic_cells, initial), items, group, gpu.buffer(operands), seen, initial);
-  return {initial, cells, operands, gpu.read<OldValues<U>>(seen)};
+  std::vector<U> cells(2 * atomic_cells);
+  for (size_t n = 0; n < cells.size(); ++n) cells[n] = start_of<U>(AtomicOperation(n % atomic_cells));
+  const cl::Buffer seen = gpu.buffer(std::vector<U>(items * atomic_cells));
+  cells = gpu.run(kernel, cells, items, group, gpu.buffer(operands), seen, U(atomic_start));
+  return {cells, operands, gpu.read<U>(seen)};
 }
 
+// Whatever the order of the work-items, the values that the cell took are those that it gave up, and its last.
 template <class U>
-void expect_each_ticket_drawn(const Contention<U>& run) {
-  std::vector<bool> drawn(run.seen.size());
-  for (const OldValues<U>& old : run.seen) {
-    const U ticket = old.from_inc - run.initial;
-    if (ticket < drawn.size()) drawn[ticket] = true;
+void expect_old_values_returned(const Contention<U>& run, AtomicOperation operation) {
+  std::vector<U> held{start_of<U>(operation)};
+  std::vector<U> given_up{run.cells[size_t(operation)]};
+  for (size_t i = 0; i < run.operands.size(); ++i) {
+    given_up.push_back(run.seen[i * atomic_cells + size_t(operation)]);
+    held.push_back(after_atomic(operation, given_up.back(), run.operands[i]));
   }
-  expect_values("tickets drawn", drawn, std::vector(drawn.size(), true));
-}
-
-template <class U>
-void expect_no_exchange_lost(const Contention<U>& run) {
-  U unaccounted = run.initial - run.cells[size_t(AtomicOperation::xchg)];
-  for (size_t i = 0; i < run.seen.size(); ++i) unaccounted += run.operands[i] - run.seen[i].from_xchg;
-  expect_equal("what went in less what came out", unaccounted, 0);
-}
-
-template <class U>
-void expect_one_winner(const Contention<U>& run) {
-  const U cell = run.cells[size_t(AtomicOperation::cmpxchg)];
-  size_t winners = 0;
-  size_t losers = 0;
-  for (size_t i = 0; i < run.seen.size(); ++i) {
-    if (run.seen[i].from_cmpxchg == run.initial && run.operands[i] == cell) ++winners;
-    if (run.seen[i].from_cmpxchg == cell) ++losers;
-  }
-  expect_values<size_t>("winners and losers", {winners, losers}, {1, run.seen.size() - 1});
+  std::ranges::sort(held);
+  std::ranges::sort(given_up);
+  expect_values("the old values and the last, sorted", given_up, held);
 }
 
 template <class U>
 void expect_atomic_held(const Contention<U>& run, AtomicOperation operation) {
-  if (operation == AtomicOperation::inc_result) return expect_each_ticket_drawn(run);
-  if (operation == AtomicOperation::xchg) return expect_no_exchange_lost(run);
-  if (operation == AtomicOperation::cmpxchg) return expect_one_winner(run);
-  U expected = run.initial;
-  for (const U operand : run.operands) expected = after_atomic(operation, expected, operand);
-  expect_equal("the cell", run.cells[size_t(operation)], expected);
+  if (operation == AtomicOperation::inc_result) return expect_old_values_returned(run, AtomicOperation::inc);
+  const bool end_depends_on_order = operation == AtomicOperation::xchg || operation == AtomicOperation::cmpxchg;
+  if (!end_depends_on_order) {
+    U expected = start_of<U>(operation);
+    for (const U operand : run.operands) expected = after_atomic(operation, expected, operand);
+    expect_equal("the cell", run.cells[size_t(operation)], expected);
+    expect_equal("the cell whose old values are dropped", run.cells[atomic_cells + size_t(operation)], expected);
+  }
+  if (operation != AtomicOperation::inc) expect_old_values_returned(run, operation);
 }
 
 template <class U>

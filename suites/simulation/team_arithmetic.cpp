@@ -51,8 +51,6 @@ std::vector<TeamOperator> all_operators() {
   return all;
 }
 
-constexpr int team_cluster = 4;
-
 // Which members' values go into a member's result.
 struct TeamReach {
   std::string name;
@@ -155,16 +153,29 @@ Cases<TeamCall> calls_in_a_branch(const std::string& prefix, const std::vector<T
   return cases;
 }
 
+template <int Size>
+TeamReach cluster_of() {
+  return {"reduce", [](int member, int other) { return member / Size == other / Size; }, text(", ", Size)};
+}
+
 // A cluster may not be larger than the sub-group, which only the kernel knows.
+void where_cluster_fits(TeamCall& call, int size) {
+  call.code = text("MOST_MEMBERS < ", size, " ? 0 : ", call.code);
+  call.model = [model = call.model, size](const TeamView& view) {
+    return view.most_members < size ? std::nullopt : model(view);
+  };
+}
+
 Cases<TeamCall> cluster_calls() {
-  const auto same_cluster = [](int member, int other) { return member / team_cluster == other / team_cluster; };
-  Cases<TeamCall> cases =
-      calls_in_a_branch("sub_group_clustered_", {{"reduce", same_cluster, text(", ", team_cluster)}});
-  for (auto& one : cases) {
-    one.param.code = text("MOST_MEMBERS < ", team_cluster, " ? 0 : ", one.param.code);
-    one.param.model = [model = one.param.model](const TeamView& view) {
-      return view.most_members < team_cluster ? std::nullopt : model(view);
-    };
+  const std::string prefix = "sub_group_clustered_";
+  Cases<TeamCall> cases = calls_in_a_branch(prefix, {cluster_of<4>()});
+  for (auto& one : cases) where_cluster_fits(one.param, 4);
+  for (const auto& [size, reach] : {std::pair{1, cluster_of<1>()}, {2, cluster_of<2>()}, {8, cluster_of<8>()}}) {
+    TeamCall sum = combining_call(prefix, reach, basic_operators().front());
+    sum.name += text(";cluster=", size);
+    sum.callers = Callers::those_in_a_branch;
+    where_cluster_fits(sum, size);
+    add_team_cases(cases, sum);
   }
   return cases;
 }
@@ -280,7 +291,7 @@ PROBE({.id = "simulation.sub-group-arithmetic-in-branch",
 
 // Matrix products use these to add up a few partial sums for each of several outputs at once.
 PROBE({.id = "simulation.sub-group-clusters",
-       .summary = "Clustered reductions combine the active work-items of each cluster of four",
+       .summary = "Clustered reductions combine the active work-items of each cluster",
        .spec = c_spec("sub-group-clustered-reduction-functions"),
        .rule = "Clusters are runs of local ids, and only active work-items count.",
        .uses = {"cl_khr_subgroup_clustered_reduce", "sub_group_clustered_reduce_add"},
