@@ -15,7 +15,7 @@ struct EscapeView {
   bool julia;
   float real, imaginary;  // The constant of a Julia set.
   int limit;
-  Leeway inexact;  // For a device that does not owe the last bit.
+  Leeway inexact;  // For a device that does not round to nearest.
 };
 
 inline const EscapeView seahorse_valley{-0.875, -0.25, 0.25, false, 0, 0, 100, {0, 0.02}};

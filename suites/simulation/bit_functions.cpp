@@ -110,9 +110,10 @@ PROBE({.id = "simulation.integer-idioms",
 }
 
 static SweepCases shift_cases() {
-  const Formulas shifts{
-      {"shift-left", "x << y", [](auto& a) { return Exact(bits_of_x(a) << shift_count(a)); }},
-      {"shift-right", "x >> y", [](auto& a) { return std::floor(std::ldexp(a.x, -shift_count(a))); }}};
+  const Formulas shifts{{"shift-left", "x << y", [](auto& a) { return Exact(bits_of_x(a) << shift_count(a)); }},
+                        {"shift-right", "x >> y", [](auto& a) { return std::floor(std::ldexp(a.x, -shift_count(a))); }},
+                        {"shift-left;by=67", "x << 67", [](auto& a) { return Exact(bits_of_x(a) << 3); }},
+                        {"shift-right;by=67", "x >> 67", [](auto& a) { return std::floor(a.x / 8); }}};
   SweepCases cases = sweep_cases({&int_type, &uint_type, &long_type, &ulong_type}, sampled_widths, shifts);
   // A narrow scalar is promoted to int first, and so has another modulus.
   add_cases(cases, sweep_cases({&char_type, &uchar_type, &short_type, &ushort_type}, sampled_vector_widths, shifts));
@@ -183,6 +184,48 @@ static Formulas bit_field_functions() {
           {"bitfield_extract_signed;count=0", "as_@#(bitfield_extract_signed(x, 3, 0))", [](auto&) { return 0.0L; }}};
 }
 
+struct BitField {
+  int offset;
+  int count;
+  cl_ulong ones;  // As many as the count, from bit 0 upwards.
+};
+
+// As FIELD in sweep.cl.
+static BitField field_named_by_z(const Lane& a) {
+  const cl_ulong z = twos_complement(a.z);
+  const int offset = int(z % bits_in(a));
+  const int count = int((z >> 1 & 127) % (bits_in(a) - offset + 1));
+  return {offset, count, count == 0 ? 0 : ~cl_ulong{0} >> (64 - count)};
+}
+
+static Exact with_any_field_inserted(const Lane& a) {
+  const BitField field = field_named_by_z(a);
+  return (bits_of_x(a) & ~(field.ones << field.offset)) | (twos_complement(a.y) & field.ones) << field.offset;
+}
+
+static Exact any_unsigned_field(const Lane& a) {
+  const BitField field = field_named_by_z(a);
+  return bits_of_x(a) >> field.offset & field.ones;
+}
+
+static Exact any_signed_field(const Lane& a) {
+  const Exact value = any_unsigned_field(a);
+  const Exact range = std::ldexp(1.0L, field_named_by_z(a).count);
+  return 2 * value < range ? value : value - range;
+}
+
+static SweepCases bit_field_cases() {
+  SweepCases cases = sweep_cases(integer_types, sampled_widths, bit_field_functions());
+  add_cases(
+      cases,
+      sweep_cases(
+          integer_types, scalar_alone,
+          {{"bitfield_insert;field=any", "bitfield_insert(x, y, FIELD(z))", with_any_field_inserted},
+           {"bitfield_extract_unsigned;field=any", "as_@(bitfield_extract_unsigned(x, FIELD(z)))", any_unsigned_field},
+           {"bitfield_extract_signed;field=any", "as_@(bitfield_extract_signed(x, FIELD(z)))", any_signed_field}}));
+  return cases;
+}
+
 // A field of no bits, or of all of them, makes the usual mask of (1 << count) - 1 go wrong.
 PROBE({.id = "simulation.bit-fields",
        .summary = "The bit-field functions and bit_reverse work on a device that lists cl_khr_extended_bit_ops",
@@ -192,7 +235,7 @@ PROBE({.id = "simulation.bit-fields",
                 "bitfield_extract_signed"},
        .needs = {with_extension("cl_khr_extended_bit_ops")},
        .builds_on = {"simulation.vector-types"}},
-      sweep_cases(integer_types, sampled_widths, bit_field_functions())) {
+      bit_field_cases()) {
   TRIGGER { sweep(gpu, cases, {.sampler = integer_sample, .options = modern_c_option(gpu)}); }
 }
 

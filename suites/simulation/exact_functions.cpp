@@ -67,7 +67,9 @@ PROBE({.id = "simulation.floating-point-extremes",
                   {{"fmin", "fmin(x, y)", exact_fmin},
                    {"fmax", "fmax(x, y)", exact_fmax},
                    {"minmag", "minmag(x, y)", exact_minmag},
-                   {"maxmag", "maxmag(x, y)", exact_maxmag}})) {
+                   {"maxmag", "maxmag(x, y)", exact_maxmag},
+                   {"fmin;y=scalar", "fmin(x, (@)0.5f)", [](auto& a) { return std::fmin(a.x, 0.5L); }},
+                   {"fmax;y=scalar", "fmax(x, (@)0.5f)", [](auto& a) { return std::fmax(a.x, 0.5L); }}})) {
   const auto if_in_version = [](const SweepDevice& device, SweepTrial& trial) {
     skip_unless(!trial.formula.name.ends_with("mag") || device.version >= Version{1, 1},
                 "the device is older than OpenCL 1.1");
@@ -77,6 +79,8 @@ PROBE({.id = "simulation.floating-point-extremes",
     const auto by_comparing =
         with_code({{"fmin", "isnan(x) | isless(y, x) ? y : x"},
                    {"fmax", "isnan(x) | isless(x, y) ? y : x"},
+                   {"fmin;y=scalar", "x < (@)0.5f ? x : (@#)0.5f"},
+                   {"fmax;y=scalar", "x > (@)0.5f ? x : (@#)0.5f"},
                    {"minmag", "isnan(x) | isless(fabs(y), fabs(x)) | (isequal(y, -x) & isless(y, x)) ? y : x"},
                    {"maxmag", "isnan(x) | isless(fabs(x), fabs(y)) | (isequal(y, -x) & isless(x, y)) ? y : x"}});
     sweep(gpu, cases, {real_sample, {if_in_version, by_comparing}});
@@ -204,31 +208,41 @@ PROBE({.id = "simulation.remainder-with-quotient",
 
 // Results are compared as bits. Without denormals a float may step to zero or the least normal number instead.
 template <class Real, class Bits>
-static void expect_neighbours_of_zero(const Gpu& gpu, const std::string& preamble, bool has_denormals) {
+static void expect_neighbours_of_zero(const Gpu& gpu, const std::string& type, bool has_denormals) {
   constexpr Real least_normal = std::numeric_limits<Real>::min(), zero = 0;
   std::vector<Real> from{zero, -zero, least_normal, -least_normal, 2 * least_normal};
   if (has_denormals) from.insert(from.end(), {std::numeric_limits<Real>::denorm_min(), -least_normal / 2});
-  std::vector<Real> operands;
-  for (const Real x : from) operands.insert(operands.end(), {x, 1, x, -1});
-  const cl::Kernel kernel = gpu.kernel(preamble + R"(
-kernel void k(global T* out, global const T* in) {
-  const size_t i = get_global_id(0);
-  out[i] = nextafter(in[2 * i], in[2 * i + 1]);
-})");
-  const auto out = gpu.run(kernel, std::vector<Bits>(2 * from.size()), 2 * from.size(), 1, gpu.buffer(operands));
+  constexpr size_t row = 16;
+  constexpr std::array widths{1, 2, 4, 8, 16};
+  std::vector<Real> operands(2 * row);
+  for (size_t i = 0; i < row; ++i) {
+    operands[i] = from[i / 2 % from.size()];
+    operands[row + i] = i % 2 == 0 ? 1 : -1;
+  }
+  std::string source = type == "double" ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "";
+  source +=
+      text("kernel void k(global ", type, "* out, global ", type, "* in) {\n  const size_t i = get_global_id(0);\n");
+  for (size_t n = 0; n < widths.size(); ++n) {
+    const std::string vectors = text("((global ", type, width_suffix(widths[n]), "*)");
+    source += text("  if (i < ", row / widths[n], ") ", vectors, "(out + ", n * row, "))[i] = nextafter(", vectors,
+                   "in)[i], ", vectors, "(in + ", row, "))[i]);\n");
+  }
+  const auto out = gpu.run(gpu.kernel(source + "}\n"), std::vector<Bits>(widths.size() * row, 1U << 30), row, 1,
+                           gpu.buffer(operands));
   for (size_t i = 0; i < out.size(); ++i) {
-    const Real x = operands[2 * i], towards = operands[2 * i + 1];
+    const Real x = operands[i % row], towards = operands[row + i % row];
     const Real exact = std::nextafter(x, towards), observed = std::bit_cast<Real>(out[i]);
     const bool may_differ = !has_denormals && std::abs(exact) < least_normal;
     if (may_differ && (observed == 0 || (x == 0 && observed == towards * least_normal))) continue;
     if (exact == 0 && observed == 0) continue;
-    expect_equal(text("the bits of nextafter(", x, ", ", towards, ")"), out[i], std::bit_cast<Bits>(exact));
+    expect_equal(text("the bits of nextafter(", x, ", ", towards, ") in a ", type, width_suffix(widths[i / row])),
+                 out[i], std::bit_cast<Bits>(exact));
   }
 }
 
 // Adding one to the bits is right everywhere else. At zero the sign has to change, and below it the direction.
 PROBE({.id = "simulation.neighbours-of-zero",
-       .summary = "nextafter steps away from zero, and into and through the denormals",
+       .summary = "nextafter steps away from zero, and into and through the denormals, in scalars and vectors",
        .spec = c_spec("additional-requirements-beyond-c99-tc2"),
        .rule = "The neighbour of a zero is the least denormal, or the least normal number where denormals are flushed.",
        .uses = {"nextafter"},
@@ -237,13 +251,12 @@ PROBE({.id = "simulation.neighbours-of-zero",
   TRIGGER {
     cases.check<"float">([&] {
       const bool has_denormals = gpu.info<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM;
-      expect_neighbours_of_zero<cl_float, cl_uint>(gpu, "#define T float", has_denormals);
+      expect_neighbours_of_zero<cl_float, cl_uint>(gpu, "float", has_denormals);
     });
     cases.check<"double">([&] {
       with_doubles(gpu);
       const bool has_denormals = gpu.info<cl_device_fp_config>(CL_DEVICE_DOUBLE_FP_CONFIG) & CL_FP_DENORM;
-      const std::string preamble = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#define T double";
-      expect_neighbours_of_zero<cl_double, cl_ulong>(gpu, preamble, has_denormals);
+      expect_neighbours_of_zero<cl_double, cl_ulong>(gpu, "double", has_denormals);
     });
   }
 }

@@ -54,25 +54,23 @@ static void with_length_bounds(const SweepDevice& device, SweepTrial& trial) {
   }
 }
 
-static SweepCases lengths_of_three_lanes() {
+static SweepCases accurate_length_cases() {
   return sweep_cases(real_types, scalar_alone,
                      {on_lanes(3, {"length", "length((@3)(x, y, z))", exact_length, 4.25}),
                       on_lanes(3, {"distance", "distance((@3)(x, 0, z), (@3)(0, y, 0))", exact_length, 8.5}),
-                      on_lanes(3, {"normalize", "normalize((@3)(x, y, z)).x", first_of_unit_vector, 5})});
+                      on_lanes(3, {"normalize", "normalize((@3)(x, y, z)).x", first_of_unit_vector, 5}),
+                      on_lanes(1, {"length", "length(x)", [](auto& a) { return std::abs(a.x); }, 3.25}),
+                      on_lanes(2, {"length", "length((@2)(x, y))", [](auto& a) { return std::hypot(a.x, a.y); }, 3.75}),
+                      on_lanes(4, {"length", "length((@4)(0, x, y, z))", exact_length, 4.75}),
+                      on_lanes(4, {"normalize", "normalize((@4)(0, z, y, x)).w", first_of_unit_vector, 6})});
 }
 
 static SweepCases length_cases() {
-  const Formulas of_other_widths{
-      on_lanes(1, {"length", "length(x)", [](auto& a) { return std::abs(a.x); }, 3.25}),
-      on_lanes(2, {"length", "length((@2)(x, y))", [](auto& a) { return std::hypot(a.x, a.y); }, 3.75}),
-      on_lanes(4, {"length", "length((@4)(0, x, y, z))", exact_length, 4.75}),
-      on_lanes(4, {"normalize", "normalize((@4)(0, z, y, x)).w", first_of_unit_vector, 6})};
   const Formulas fast{
       on_lanes(3, {"fast_length", "fast_length((@3)(x, y, z))", exact_length, 8194.5}),
       on_lanes(3, {"fast_distance", "fast_distance((@3)(x, 0, z), (@3)(0, y, 0))", exact_length, 8197.5}),
       on_lanes(3, {"fast_normalize", "fast_normalize((@3)(x, y, z)).x", first_of_unit_vector, 8195})};
-  SweepCases cases = lengths_of_three_lanes();
-  add_cases(cases, sweep_cases(real_types, scalar_alone, of_other_widths));
+  SweepCases cases = accurate_length_cases();
   add_cases(cases, sweep_cases({&float_type}, scalar_alone, fast));
   return cases;
 }
@@ -126,13 +124,22 @@ PROBE({.id = "simulation.lengths-of-extreme-vectors",
        .needs = {with_opencl(1, 1)},
        .builds_on = {"simulation.lengths"},
        .workaround = "Divide the vector by its largest magnitude first."},
-      lengths_of_three_lanes()) {
+      accurate_length_cases()) {
   TRIGGER { sweep(gpu, cases, {extreme_coordinate, {with_length_bounds}}); }
   WORKAROUND {
-    const std::string start = "int n = ilogb(fmax(x, fmax(y, z))); @3 v = ldexp((@3)(x, y, z), -n); results[i] = ";
-    const auto scaled = with_code({{"length", start + "ldexp(length(v), n);"},
-                                   {"distance", start + "ldexp(distance((@3)(v.x, 0, v.z), (@3)(0, v.y, 0)), n);"},
-                                   {"normalize", start + "normalize(v).x;"}});
+    const auto scaled = [](const SweepDevice&, SweepTrial& trial) {
+      std::string exponent = "int n = ilogb(x); ";
+      std::string scaling;
+      std::string renaming;
+      for (const char name : trial.operands) {
+        exponent += text("n = max(n, ilogb(", name, ")); ");
+        scaling += text("const @ scaled_", name, " = ldexp(", name, ", -n); ");
+        renaming += text("const @ ", name, " = scaled_", name, "; ");
+      }
+      std::string& code = trial.formula.code;
+      if (trial.formula.name != "normalize") code = "ldexp(" + code + ", n)";
+      code = text(exponent, scaling, "{ ", renaming, "results[i] = ", code, "; };");
+    };
     sweep(gpu, cases, {extreme_coordinate, {with_length_bounds, scaled}});
   }
 }

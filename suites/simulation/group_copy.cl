@@ -1,9 +1,9 @@
 #define COUNT 100
 #define EACH_ELEMENT for (int i = get_local_id(0); i < COUNT; i += get_local_size(0))
 
-kernel void k(global int* values) {
-  local int tile[COUNT];
-  global int* mine = values + get_group_id(0) * COUNT * STRIDE;
+kernel void k(global T* values) {
+  local T tile[COUNT];
+  global T* mine = values + get_group_id(0) * COUNT * STRIDE;
 
 #ifndef ASYNC
   EACH_ELEMENT tile[i] = mine[i * STRIDE];
@@ -16,7 +16,7 @@ kernel void k(global int* values) {
 #endif
 
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  EACH_ELEMENT tile[i] += 1 + i;
+  EACH_ELEMENT tile[i] += (LANE)(1 + i);
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
 #ifndef ASYNC

@@ -153,10 +153,15 @@ static Formulas half_vector_functions() {
            [](auto& a) { return finite_only(a, std::clamp(a.x, -0.5L, 0.25L)); }},
           {"step", "step(x, y)", [](auto& a) { return Exact(a.y >= a.x); }},
           {"select", "select(x, y, (short)(z > 0))", [](auto& a) { return a.z > 0 ? a.y : a.x; }},
-          {"shuffle", "shuffle((half2)(x, y), (ushort2)(1, 0)).x", [](auto& a) { return a.y; }}};
+          {"shuffle", "shuffle((half2)(x, y), (ushort2)(1, 0)).x", [](auto& a) { return a.y; }},
+          {"shuffle;mask=variable", "shuffle((half2)(x, y), (ushort2)((ushort)(z > 0))).x",
+           [](auto& a) { return a.z > 0 ? a.y : a.x; }},
+          {"shuffle2;mask=variable", "shuffle2((half4)(x), (half4)(y), (ushort4)((ushort)(z > 0 ? 6 : 1))).w",
+           [](auto& a) { return a.z > 0 ? a.y : a.x; }}};
 }
 
-// PoCL 7 lists the extension, where it is built with it, and fails to link dot of halves.
+// PoCL 7 lists the extension, where it is built with it, and fails to link dot of halves. Intel's CPU runtime has no
+// shuffle of halves, which shows only if the mask is not a constant.
 PROBE({.id = "simulation.half-vector-functions",
        .summary = "The geometric, common and selecting functions take halves",
        .spec = c_spec("cl_khr_fp16"),

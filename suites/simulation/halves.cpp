@@ -88,6 +88,75 @@ PROBE({.id = "simulation.half-stores",
   TRIGGER { sweep(gpu, cases, {beside_half_ties, {with_stored_denormals}}); }
 }
 
+struct HalfVector {
+  bool is_aligned;
+  int width;
+
+  // A plain form needs the alignment of one half only.
+  int start() const { return is_aligned ? 0 : 1; }
+  int stride() const { return is_aligned && width == 3 ? 4 : width; }
+  std::string ending() const { return text(is_aligned ? "a" : "", "_half", width_suffix(width)); }
+};
+
+static Cases<HalfVector> half_vectors() {
+  Cases<HalfVector> cases;
+  for (const bool is_aligned : {false, true}) {
+    for (const int width : {1, 2, 3, 4, 8, 16}) {
+      const HalfVector vector{is_aligned, width};
+      if (width > 1 || !is_aligned) cases.push_back({"vstore" + vector.ending(), vector});
+    }
+  }
+  return cases;
+}
+
+constexpr size_t half_slot_bytes = 128;
+constexpr size_t half_slot = half_slot_bytes / sizeof(cl_half);
+
+static void expect_half_vector_moved(const HalfVector& vector, const std::vector<cl_half>& given,
+                                     std::vector<cl_half> observed) {
+  const int from = vector.start() + vector.stride();
+  const int to = from + vector.stride();
+  std::vector<cl_half> expected = given;
+  std::copy_n(&given[from], vector.width, &expected[to]);
+  const int next = to + vector.width;
+  const cl_half after_vector = observed[next];
+  if (vector.stride() > vector.width) observed[next] = given[next];
+  expect_values("the bits of the halves", observed, expected);
+  not_required([&] { expect_equal("the bits of the half after the third", after_vector, given[next]); });
+}
+
+// Each address space has overloads of its own. PoCL and Intel's CPU runtime write four halves for vstorea_half3.
+PROBE({.id = "simulation.half-vectors-in-memory",
+       .summary = "Loads and stores of halves touch just their own elements, in global, local and private memory",
+       .spec = c_spec("vector-data-load-and-store-functions"),
+       .rule = "The plain forms move n halves at any even address. The aligned forms give three halves the room of "
+               "four, and the fourth may be read as padding.",
+       .uses = {"vload_half", "vstore_half", "vloada_half3", "vstorea_half2", "vstorea_half3", "vstorea_half4",
+                "vstorea_half8", "vstorea_half16"},
+       .needs = {with_opencl(1, 1)},
+       .builds_on = {"simulation.half-loads"}},
+      combined(half_vectors(), words({"global", "local", "private"}))) {
+  TRIGGER {
+    const auto chosen = cases.chosen();
+    std::string source = kernel_file("simulation/half_moves.cl");
+    for (size_t n = 0; n < chosen.size(); ++n) {
+      const auto& [vector, space] = chosen[n].param;
+      source += text("  MOVE(", space, ", in_", space, ", vload", vector.ending(), ", vstore", vector.ending(), ", ",
+                     vector.start(), ", ", n * half_slot_bytes, ");\n");
+    }
+    std::vector<cl_half> given(half_slot);
+    for (size_t i = 0; i < half_slot; ++i) given[i] = cl_half_from_float(1.37F * float(i + 1), CL_HALF_RTE);
+    const auto out = gpu.run(gpu.kernel(source + "}\n"), std::vector<cl_half>(chosen.size() * half_slot), 1, 1,
+                             gpu.buffer(given), gpu.buffer(given));
+    for (size_t n = 0; n < chosen.size(); ++n) {
+      const auto first = out.begin() + n * half_slot;
+      run_case(chosen[n].id, [&] {
+        expect_half_vector_moved(chosen[n].param.first, given, {first, first + half_slot});
+      });
+    }
+  }
+}
+
 static void expect_halves_doubled(const Gpu& gpu, const std::string& first_lines, const std::string& statement) {
   constexpr cl_half one = 0x3c00, two = 0x4000, minus_three = 0xc200, minus_six = 0xc600;
   const auto kernel =

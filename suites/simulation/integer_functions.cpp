@@ -59,7 +59,8 @@ PROBE({.id = "simulation.integer-means-and-distances",
 
 static Exact clamped_between_others(const Lane& a) { return std::clamp(a.x, std::min(a.y, a.z), std::max(a.y, a.z)); }
 
-// Before AVX-512, x86 has no unsigned or 64-bit comparison of vectors, so these are pieced together.
+// Before AVX-512, x86 has no unsigned or 64-bit comparison of vectors, so these are pieced together. Oclgrind gets the
+// forms with a scalar bound wrong.
 PROBE({.id = "simulation.integer-extremes",
        .summary = "min, max and clamp order every integer type by its own signedness",
        .spec = c_spec("integer-functions"),
@@ -70,7 +71,11 @@ PROBE({.id = "simulation.integer-extremes",
       sweep_cases(integer_types, sampled_widths,
                   {{"min", "min(x, y)", [](auto& a) { return std::min(a.x, a.y); }},
                    {"max", "max(x, y)", [](auto& a) { return std::max(a.x, a.y); }},
-                   {"clamp", "clamp(x, min(y, z), max(y, z))", clamped_between_others}})) {
+                   {"clamp", "clamp(x, min(y, z), max(y, z))", clamped_between_others},
+                   {"min;y=scalar", "min(x, (@)100)", [](auto& a) { return std::min(a.x, 100.0L); }},
+                   {"max;y=scalar", "max(x, (@)100)", [](auto& a) { return std::max(a.x, 100.0L); }},
+                   {"clamp;bounds=scalar", "clamp(x, (@)3, (@)100)",
+                    [](auto& a) { return std::clamp(a.x, 3.0L, 100.0L); }}})) {
   TRIGGER { sweep(gpu, cases, {integer_sample}); }
 }
 
@@ -150,10 +155,12 @@ PROBE({.id = "simulation.wide-product-of-narrow-values",
   WORKAROUND { expect_values("the upper words", upper_words("mul_hi((uint)n, (uint)n)"), {0xffff, 0x4000, 1, 0}); }
 }
 
-// A divisor of 0 has no quotient, and one of -1 can overflow.
+// A divisor of 0 has no quotient, and the least value over -1 overflows. So each sample has only one of the latter two.
 static Exact safe_divisor_sample(const Draw& draw) {
   const Exact value = nearest_in(draw.type, integer_sample(draw));
-  return draw.operand == Operand::y && (value == 0 || value == -1) ? 3 : value;
+  if (draw.operand != Operand::y) return is_special(draw) ? value : std::max(value, draw.type.lowest + 1);
+  if (value != 0 && value != -1) return value;
+  return is_special(draw) ? 3 : -1;
 }
 
 static Exact truncated_quotient(Exact dividend, Exact divisor) {
@@ -170,7 +177,9 @@ PROBE({.id = "simulation.integer-division",
       sweep_cases(integer_types, {.always = {1, 4}},
                   {{"divide", "x / y", [](auto& a) { return truncated_quotient(a.x, a.y); }},
                    {"remainder", "x % y", [](auto& a) { return std::fmod(a.x, a.y); }},
-                   {"divide;by=7", "x / (@)7", [](auto& a) { return truncated_quotient(a.x, 7); }}})) {
+                   {"divide;by=7", "x / (@)7", [](auto& a) { return truncated_quotient(a.x, 7); }},
+                   {"divide;by=8", "x / (@)8", [](auto& a) { return truncated_quotient(a.x, 8); }},
+                   {"remainder;by=8", "x % (@)8", [](auto& a) { return std::fmod(a.x, 8); }}})) {
   TRIGGER { sweep(gpu, cases, {safe_divisor_sample}); }
 }
 
@@ -181,18 +190,33 @@ Exact dot_of_bytes(const Lane& a) {
   return sum;
 }
 
-static Formulas packed_dot_products() {
-  return {{"dot_4x8packed_uu_uint", "dot_4x8packed_uu_uint(x, y)", dot_of_bytes<cl_uchar, cl_uchar>},
-          {"dot_4x8packed_ss_int", "dot_4x8packed_ss_int(x, y)", dot_of_bytes<cl_char, cl_char>},
-          {"dot_4x8packed_us_int", "dot_4x8packed_us_int(x, y)", dot_of_bytes<cl_uchar, cl_char>},
-          {"dot_4x8packed_su_int", "dot_4x8packed_su_int(x, y)", dot_of_bytes<cl_char, cl_uchar>},
-          {"dot_acc_sat_4x8packed_ss_int", "dot_acc_sat_4x8packed_ss_int(x, y, z)",
-           [](auto& a) { return saturated(a, dot_of_bytes<cl_char, cl_char>(a) + a.z); }}};
+// `signs` is such as "us_int".
+template <class X, class Y>
+Formulas packed_dot_products(const std::string& signs) {
+  const std::string plain = "dot_4x8packed_" + signs;
+  const std::string saturating = "dot_acc_sat_4x8packed_" + signs;
+  return {{plain, plain + "(x, y)", dot_of_bytes<X, Y>},
+          {saturating, saturating + "(x, y, z)", [](auto& a) { return saturated(a, dot_of_bytes<X, Y>(a) + a.z); }}};
 }
 
-static std::string widened_dot(const std::string& x_type, const std::string& y_type, const std::string& result) {
-  return text("int4 p = convert_int4(as_", x_type, "4(x)) * convert_int4(as_", y_type, "4(y)); ",
-              "int sum = p.x + p.y + p.z + p.w; results[i] = ", result, ";");
+static SweepCases packed_dot_cases() {
+  const Formulas of_unsigned = packed_dot_products<cl_uchar, cl_uchar>("uu_uint");
+  SweepCases cases = sweep_cases({&uint_type}, scalar_alone, {of_unsigned.back()});
+  for (const Formulas& formulas :
+       {Formulas{of_unsigned.front()}, packed_dot_products<cl_char, cl_char>("ss_int"),
+        packed_dot_products<cl_uchar, cl_char>("us_int"), packed_dot_products<cl_char, cl_uchar>("su_int")}) {
+    add_cases(cases, sweep_cases({&int_type}, scalar_alone, formulas));
+  }
+  return cases;
+}
+
+static void from_widened_bytes(const SweepDevice&, SweepTrial& trial) {
+  const std::string& name = trial.formula.name;
+  const size_t signs = name.find("packed_") + std::string("packed_").size();
+  const auto bytes = [&](size_t operand) { return name[signs + operand] == 'u' ? "uchar4" : "char4"; };
+  trial.formula.code = text(
+      "int4 p = convert_int4(as_", bytes(0), "(x)) * convert_int4(as_", bytes(1), "(y)); ",
+      "@ sum = p.x + p.y + p.z + p.w; results[i] = ", name.starts_with("dot_acc_sat") ? "add_sat(sum, z);" : "sum;");
 }
 
 // A driver that announces the extension without having it stops quantised networks from building at all.
@@ -206,16 +230,9 @@ PROBE({.id = "simulation.integer-dot-product",
        .needs = {with_extension("cl_khr_integer_dot_product")},
        .builds_on = {"simulation.vector-types"},
        .workaround = "Widen the bytes to int, multiply them and add the products."},
-      sweep_cases({&int_type}, scalar_alone, packed_dot_products())) {
+      packed_dot_cases()) {
   TRIGGER { sweep(gpu, cases, {.sampler = integer_sample, .options = modern_c_option(gpu)}); }
-  WORKAROUND {
-    const auto widened = with_code({{"dot_4x8packed_uu_uint", widened_dot("uchar", "uchar", "sum")},
-                                    {"dot_4x8packed_ss_int", widened_dot("char", "char", "sum")},
-                                    {"dot_4x8packed_us_int", widened_dot("uchar", "char", "sum")},
-                                    {"dot_4x8packed_su_int", widened_dot("char", "uchar", "sum")},
-                                    {"dot_acc_sat_4x8packed_ss_int", widened_dot("char", "char", "add_sat(sum, z)")}});
-    sweep(gpu, cases, {integer_sample, {widened}, modern_c_option(gpu)});
-  }
+  WORKAROUND { sweep(gpu, cases, {integer_sample, {from_widened_bytes}, modern_c_option(gpu)}); }
 }
 
 template <class X, class Y>

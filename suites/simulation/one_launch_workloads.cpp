@@ -14,10 +14,12 @@ inline const std::string escape_time_rule =
 
 inline void expect_escape_times(const Gpu& gpu, const EscapeView& view) {
   const cl::Kernel kernel = gpu.kernel(kernel_file("simulation/escape_time.cl"), text("-DJULIA=", view.julia));
+  // No orbit comes near a denormal, so a device that flushes them owes the same counts.
+  const bool rounds_to_nearest = gpu.info<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_ROUND_TO_NEAREST;
   for (const Grid& grid : sizes_for(gpu, {257, 193}, {33, 25})) {
     const auto counts = render(gpu, kernel, grid, cl_float2{{view.left, view.top}}, view.width / float(grid.x - 1),
                                cl_float2{{view.real, view.imaginary}}, view.limit);
-    expect_result(grid, counts, owes_exact_floats(gpu) ? Leeway{} : view.inexact,
+    expect_result(grid, counts, rounds_to_nearest ? Leeway{} : view.inexact,
                   [&] { return escape_times<float>(view, grid); });
   }
 }

@@ -60,10 +60,15 @@
 
 #define ZERO_SIGNED_AS(value, like) (value == 0 ? copysign(value, like) : value)
 
+// An offset and a count of bits that lie within the type of the scalar v.
+#define FIELD_OFFSET(v) ((uint)v % (uint)(8 * sizeof(v)))
+#define FIELD(v) FIELD_OFFSET(v), ((uint)v >> 1 & 127) % ((uint)(8 * sizeof(v)) - FIELD_OFFSET(v) + 1)
+
 // What a relational function gives for true.
 #define TRUTH (lanes == 1 ? 1 : -1)
 
 #define NUMBERED2(T) (T##2)(0, 1)
+#define NUMBERED3(T) (T##3)(0, 1, 2)
 #define NUMBERED4(T) (T##4)(0, 1, 2, 3)
 #define NUMBERED8(T) (T##8)(0, 1, 2, 3, 4, 5, 6, 7)
 #define NUMBERED16(T) (T##16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)

@@ -19,6 +19,7 @@ inline bool has_found_a_fault(const std::string& function_and_type) {
       "mad_sat;int",
       "mad_sat;uint",
       "mad_sat;long",
+      "shuffle;from=double4;ulong",
       "convert_int_sat;float",
       "convert_int_sat_rte;float",
       "convert_uint_sat;float",
@@ -73,9 +74,12 @@ struct Formula {
 
 using Formulas = std::vector<Formula>;
 
+// Leaves out the variants, such as "fmin;y=scalar".
 inline std::vector<std::string> names_of(const Formulas& formulas) {
   std::vector<std::string> names;
-  for (const Formula& formula : formulas) names.push_back(formula.name);
+  for (const Formula& formula : formulas) {
+    if (formula.name.find(';') == std::string::npos) names.push_back(formula.name);
+  }
   return names;
 }
 

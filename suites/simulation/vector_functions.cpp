@@ -1,4 +1,7 @@
 // The common, relational and shuffle built-ins.
+#include <bit>
+#include <cstring>
+
 #include "probe.hpp"
 #include "sweep.hpp"
 
@@ -10,18 +13,19 @@ static Formulas common_functions() {
        [](auto& a) { return a.x == 0 ? either_zero : std::fmin(std::fmax(a.x, -2), 3); }},
       {"min", "min(x, y)", [](auto& a) { return finite_only(a, std::min(a.x, a.y)); }},
       {"max", "max(x, y)", [](auto& a) { return finite_only(a, std::max(a.x, a.y)); }},
-      {"step", "step(x, y)", [](auto& a) { return finite_only(a, a.y < a.x ? 0 : 1); }},
+      {"step", "step(x, y)", [](auto& a) { return a.y < a.x ? either_zero : 1; }},
       {"sign", "sign(x)", [](auto& a) { return std::isnan(a.x) ? either_zero : std::copysign(Exact(a.x != 0), a.x); }},
       {"degrees", "degrees(x)", [](auto& a) { return a.x * 180 / exact_pi; }, 2},
       {"radians", "radians(x)", [](auto& a) { return a.x / 180 * exact_pi; }, 2}};
 }
 
-// These come from shading languages, whose versions are looser about NaN and the sign of zero.
+// These come from shading languages, whose versions are looser about NaN and the sign of zero. Intel's CPU runtime
+// gives 0 for the step of a NaN in a vector, and 1 in a scalar.
 PROBE({.id = "simulation.common-functions",
        .summary = "clamp, min, max, step, sign, degrees and radians give the specified results",
        .spec = c_spec("common-functions"),
-       .rule =
-           "sign keeps the sign of a zero and gives 0 for NaN, and step gives 1 at the edge. Angles are within 2 ulp.",
+       .rule = "sign keeps the sign of a zero and gives 0 for NaN. step gives 1 unless its argument is less than the "
+               "edge, so also for NaN. Angles are within 2 ulp.",
        .uses = names_of(common_functions()),
        .builds_on = {"simulation.vector-types"}},
       sweep_cases(real_types, sampled_widths, common_functions())) {
@@ -30,9 +34,9 @@ PROBE({.id = "simulation.common-functions",
 
 static Exact exact_mix(const Lane& a, Exact share) { return finite_only(a, a.x + (a.y - a.x) * share); }
 
-// Between the edges -0.25 and 0.75.
+// Between the edges -0.25 and 0.5.
 static Exact exact_smoothstep(const Lane& a) {
-  const Exact t = std::clamp(a.x + 0.25L, 0.0L, 1.0L);
+  const Exact t = std::clamp((a.x + 0.25L) / 0.75L, 0.0L, 1.0L);
   return t == 0 ? either_zero : t * t * (3 - 2 * t);
 }
 
@@ -40,8 +44,8 @@ static Formulas interpolations() {
   constexpr double mix_error = 1e-3, step_error = 1e-5;
   return {{"mix", "mix(x, y, z)", [](auto& a) { return exact_mix(a, a.z); }, 0, mix_error},
           {"mix;a=scalar", "mix(x, y, (@)0.25f)", [](auto& a) { return exact_mix(a, 0.25); }, 0, mix_error},
-          {"smoothstep", "smoothstep((@#)-0.25f, (@#)0.75f, x)", exact_smoothstep, 0, step_error},
-          {"smoothstep;edges=scalar", "smoothstep((@)-0.25f, (@)0.75f, x)", exact_smoothstep, 0, step_error}};
+          {"smoothstep", "smoothstep((@#)-0.25f, (@#)0.5f, x)", exact_smoothstep, 0, step_error},
+          {"smoothstep;edges=scalar", "smoothstep((@)-0.25f, (@)0.5f, x)", exact_smoothstep, 0, step_error}};
 }
 
 // The forms that take scalars beside a vector are separate overloads, with their arguments in different places.
@@ -71,6 +75,8 @@ static Formulas relational_functions() {
       {"isinf", "isinf(x)", [](auto& a) { return Exact(std::isinf(a.x)); }},
       {"isnan", "isnan(x)", [](auto& a) { return Exact(std::isnan(a.x)); }},
       {"isnormal", "isnormal(x)", [](auto& a) { return Exact(std::isnormal(a.x)); }},
+      {"isnormal;x=denormal", "isnormal(x * (@)0.25f)",
+       [](auto& a) { return Exact(std::isfinite(a.x) && std::abs(a.x) / 4 >= a.type.least_normal()); }},
       {"signbit", "signbit(x)", [](auto& a) { return Exact(std::signbit(a.x)); }}};
   for (Formula& formula : formulas) {
     formula.code = "convert_int#(" + formula.code + ") * TRUTH";
@@ -79,7 +85,8 @@ static Formulas relational_functions() {
   return formulas;
 }
 
-// Code that masks with the result needs all bits set, and code that adds results up needs 1.
+// Code that masks with the result needs all bits set, and code that adds results up needs 1. Oclgrind calls a denormal
+// float normal.
 PROBE({.id = "simulation.relational-functions",
        .summary = "Floating-point comparisons and classifications give 1 for a scalar and -1 in a lane, and heed NaN",
        .spec = c_spec("relational-functions"),
@@ -91,15 +98,25 @@ PROBE({.id = "simulation.relational-functions",
   TRIGGER { sweep(gpu, cases, {real_sample}); }
 }
 
+static cl_ulong stored_bits(const LaneType& type, Exact value) {
+  alignas(8) char lane[sizeof(cl_ulong)]{};
+  type.store(value, lane);
+  return std::bit_cast<cl_ulong>(lane);
+}
+
 static Exact selected_by_top_bit(const Lane& a) {
-  const bool is_set = twos_complement(a.z) >> (bits_in(a) - 1) & 1;
+  const bool is_set = a.type.is_signed() ? std::signbit(a.z) : a.z > a.type.highest / 2;
   return is_set ? a.y : a.x;
 }
 
 static Exact selected_by_value(const Lane& a) { return a.z != 0 ? a.y : a.x; }
 
 static Exact selected_by_bit(const Lane& a) {
-  return (twos_complement(a.x) & ~twos_complement(a.z)) | (twos_complement(a.y) & twos_complement(a.z));
+  const cl_ulong mask = stored_bits(a.type, a.z);
+  const cl_ulong bits = (stored_bits(a.type, a.x) & ~mask) | (stored_bits(a.type, a.y) & mask);
+  alignas(8) char lane[sizeof bits];
+  std::memcpy(lane, &bits, sizeof bits);
+  return a.type.load(lane);
 }
 
 static SweepCases selection_cases() {
@@ -112,10 +129,16 @@ static SweepCases selection_cases() {
   const SweepWidths scalar_when_thorough{.all = {1}};
   add_cases(cases, sweep_cases(integer_types, scalar_when_thorough,
                                {{"conditional", "z ? y : x", selected_by_value}, bitselect}));
+  for (const LaneType* type : real_types) {
+    const std::string code = text("select(x, y, as_", type->bytes == 8 ? "long" : "uint", "#(z))");
+    add_cases(cases, sweep_cases({type}, sampled_vector_widths, {{"select", code, selected_by_top_bit}, bitselect}));
+    add_cases(cases, sweep_cases({type}, scalar_alone, {{"select", code, selected_by_value}, bitselect}));
+  }
   return cases;
 }
 
-// The scalar and vector forms of select test different things, which a shared implementation forgets.
+// The scalar and vector forms of select test different things, which a shared implementation forgets. Oclgrind's
+// bitselect of floats gives wrong bits.
 PROBE({.id = "simulation.selection",
        .summary = "select and ?: go by a lane's top bit but by a scalar's whole value, and bitselect by each bit",
        .spec = c_spec("relational-functions"),
@@ -134,15 +157,16 @@ static Exact all_are_negative(const Lane& a) { return a.x < 0 && a.y < 0; }
 static Formulas any_and_all() {
   Formulas formulas;
   for (const int width : {2, 3, 4, 8, 16}) {
-    const char last_lane = "0123456789abcdef"[width - 1];
-    const std::string start = text("@", width, " v = x; v.s", last_lane, " = y; results[i] = ");
+    const std::string vector = text("@", width);
+    const std::string start = text("const ", vector, " v = NUMBERED", width, "(@) == (@)((z & 127) % ", width, ") ? (",
+                                   vector, ")y : (", vector, ")x; results[i] = ");
     formulas.push_back({.name = "any", .code = start + "any(v);", .exact = any_is_negative, .own_width = width});
     formulas.push_back({.name = "all", .code = start + "all(v);", .exact = all_are_negative, .own_width = width});
   }
   return formulas;
 }
 
-// The odd lane out is the last, which a vector of three keeps beside a lane of padding.
+// One lane is unlike the others, and z says which. A vector of three has a lane of padding, which must not count.
 PROBE({.id = "simulation.any-and-all",
        .summary = "any and all test the top bit of every lane",
        .spec = c_spec("relational-functions"),
@@ -170,13 +194,30 @@ static Formulas shuffles(MaskHighBits high_bits) {
   return formulas;
 }
 
+// Vectors of floating-point numbers have overloads, and often instructions, of their own.
+static Formulas real_shuffles(const LaneType* real, MaskHighBits high_bits) {
+  const std::string first = "NUMBERED4(" + real->name + ")";
+  const auto mask = [&](int choices) { return high_bits == MaskHighBits::cleared ? text("x % ", choices) : "x"; };
+  return {{.name = "shuffle;from=" + real->name + "4",
+           .code = text("shuffle(", first, ", ", mask(4), ")"),
+           .exact = [](auto& a) { return std::fmod(a.x, 4); },
+           .result = real},
+          {.name = "shuffle2;from=" + real->name + "4",
+           .code = text("shuffle2(", first, ", ", first, " + 4, ", mask(8), ")"),
+           .exact = [](auto& a) { return std::fmod(a.x, 8); },
+           .result = real}};
+}
+
 // A case's width is that of the mask and the result.
 static SweepCases shuffle_cases(MaskHighBits high_bits) {
   const SweepWidths widths{.all = {2, 4, 8, 16}, .one_of = {2, 4, 8, 16}};
-  return sweep_cases({&uint_type, &ulong_type, &uchar_type, &ushort_type}, widths, shuffles(high_bits));
+  SweepCases cases = sweep_cases({&uint_type, &ulong_type, &uchar_type, &ushort_type}, widths, shuffles(high_bits));
+  add_cases(cases, sweep_cases({&uint_type}, widths, real_shuffles(&float_type, high_bits)));
+  add_cases(cases, sweep_cases({&ulong_type}, widths, real_shuffles(&double_type, high_bits)));
+  return cases;
 }
 
-static Exact mask_sample(const Draw& draw) { return draw.random % 64; }
+static Exact mask_sample(const Draw& draw) { return Exact(draw.random); }
 
 // A mask that is known only at run time cannot become a fixed permutation, and goes through memory or a chain of
 // selects.
@@ -193,6 +234,7 @@ PROBE({.id = "simulation.shuffle",
 }
 
 // Intel's graphics compiler and an earlier Oclgrind both used the whole mask as an index, and read beyond the vector.
+// Intel's CPU runtime picks wrong lanes of a double4.
 PROBE({.id = "simulation.shuffle-mask-high-bits",
        .summary = "shuffle and shuffle2 ignore the bits of a mask beyond those that number the lanes",
        .spec = c_spec("miscellaneous-vector-functions"),
@@ -207,7 +249,8 @@ PROBE({.id = "simulation.shuffle-mask-high-bits",
   TRIGGER { sweep(gpu, cases, {mask_sample}); }
   WORKAROUND {
     std::map<std::string, std::string> cleared;
-    for (const Formula& formula : shuffles(MaskHighBits::cleared)) cleared[formula.name] = formula.code;
+    for (const auto& one : shuffle_cases(MaskHighBits::cleared))
+      cleared[one.param.formula->name] = one.param.formula->code;
     sweep(gpu, cases, {mask_sample, {with_code(cleared)}});
   }
 }

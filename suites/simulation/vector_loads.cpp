@@ -1,6 +1,6 @@
 // vloadn and vstoren, and the copies that a whole work-group makes.
 #include <map>
-#include <numeric>
+#include <random>
 
 #include "lane_types.hpp"
 #include "probe.hpp"
@@ -94,21 +94,40 @@ PROBE({.id = "simulation.vector-load-store-address-spaces",
                 "vstore16"},
        .needs = {with_opencl(1, 1)},
        .builds_on = {"simulation.vector-load-store"}},
-      vectors_of({"uchar", "float"})) {
+      vectors_of({"uchar", "short", "float", "ulong"})) {
   TRIGGER { expect_vectors_moved(gpu, cases, "THROUGH_EACH_SPACE"); }
 }
 
-// Two groups each fetch 100 elements into local memory, add their index to them, and send them back.
-static void expect_tiles_copied(const Gpu& gpu, const std::string& options, int stride) {
+// Two groups each fetch 100 elements into local memory, add their index to them, and send them back. `Lane` is the
+// host's type for one lane of `element`.
+template <class Lane>
+static void expect_tiles_of(const Gpu& gpu, const std::string& element, int width, const std::string& options,
+                            int stride) {
   constexpr int groups = 2;
   constexpr int tile = 100;  // The kernel's COUNT.
-  const auto kernel = gpu.kernel(kernel_file("simulation/group_copy.cl"), text(options, " -DSTRIDE=", stride));
-  std::vector<cl_int> values(groups * tile * stride);
-  std::iota(values.begin(), values.end(), 1000);
-  std::vector<cl_int> expected = values;
-  for (int i = 0; i < groups * tile; ++i) expected[i * stride] += 1 + i % tile;
+  const std::string type = element + width_suffix(width);
+  const auto kernel = gpu.kernel(kernel_file("simulation/group_copy.cl"),
+                                 text(options, " -DSTRIDE=", stride, " -DT=", type, " -DLANE=", element));
+  const int lanes = width == 3 ? 4 : width;
+  std::vector<Lane> values(groups * tile * stride * lanes);
+  std::generate(values.begin(), values.end(), std::minstd_rand());
+  std::vector<Lane> expected = values;
   const size_t group = std::min<size_t>(16, gpu.group_limit(kernel));
-  expect_values("values", gpu.run(kernel, values, groups * group, group), expected);
+  values = gpu.run(kernel, values, groups * group, group);
+  for (int i = 0; i < groups * tile; ++i) {
+    const int first = i * stride * lanes;
+    for (int lane = 0; lane < width; ++lane) expected[first + lane] += 1 + i % tile;
+    if (width == 3) expected[first + 3] = values[first + 3];  // Padding may hold anything.
+  }
+  expect_values("the lanes of " + type, values, expected);
+}
+
+// The copies count in elements, and a vector of three counts as one of four.
+static void expect_tiles_copied(const Gpu& gpu, const std::string& options, int stride) {
+  expect_tiles_of<cl_uint>(gpu, "uint", 1, options, stride);
+  if (gpu.version() < Version{1, 1}) return;
+  expect_tiles_of<cl_uchar>(gpu, "uchar", 1, options, stride);
+  expect_tiles_of<cl_ushort>(gpu, "ushort", 3, options, stride);
 }
 
 // The count is no multiple of the group's size, so a copy that is shared out among the items has a remainder.

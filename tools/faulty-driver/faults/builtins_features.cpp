@@ -4,18 +4,21 @@
 namespace faulty {
 
 // Sub-groups of one work-item are legal, and need no more than this.
-static void offer_sub_groups(const std::string& reported_size = "1", const std::string& largest_size = "1") {
+static void offer_sub_groups(const std::string& reported_size = "1", const std::string& largest_size = "1",
+                             const std::string& count = "get_local_size(0)") {
   list_extensions("cl_khr_subgroups");
   replace_in_source(R"(\bget_sub_group_size\(\))", reported_size);
   replace_in_source(R"(\bget_max_sub_group_size\(\))", largest_size);
   replace_in_source(R"(\bget_sub_group_local_id\(\))", "0");
   replace_in_source(R"(\bget_sub_group_id\(\))", "get_local_id(0)");
-  replace_in_source(R"(\bget_num_sub_groups\(\))", "get_local_size(0)");
+  replace_in_source(R"(\bget_num_sub_groups\(\))", count);
   replace_in_source(R"(\bsub_group_reduce_add\()", "(");
   replace_in_source(R"(\bsub_group_scan_exclusive_add\()", "0 * (");
 }
 
 FAULT("short-sub-group-reports-full-size") { offer_sub_groups("16", "16"); }
+
+FAULT("sub-group-count-is-one-more") { offer_sub_groups("1", "1", "(get_local_size(0) + 1)"); }
 
 FAULT("sub-group-sum-crashes-compiler") {
   offer_sub_groups();

@@ -101,4 +101,45 @@ FAULT("atomic-xor-is-or-under-other-names") {
   redefine("atomic_fetch_xor_explicit", " atomic_fetch_or_explicit");
 }
 
+FAULT("atomic-sub-returns-new-value") { redefine("atomic_sub", "(cell, x) (atomic_add(cell, -(x)) - (x))"); }
+
+FAULT("atomic-sub-returns-new-value-under-other-names") {
+  redefine("atom_sub", "(cell, x) (atom_add(cell, -(x)) - (x))");
+  redefine("atomic_fetch_sub_explicit", "(cell, x, ...) (atomic_fetch_add_explicit(cell, -(x), __VA_ARGS__) - (x))");
+}
+
+// Each is right for the arguments that one tries first.
+FAULT("shortcuts-for-easy-arguments") {
+  redefine("smoothstep", "(low, high, x) smoothstep(low, (low) + 1, x)");
+  redefine("isnormal", "(x) (isfinite(x) & ((x) != 0))");
+  replace_in_source(R"(= (\w) / \(\w+\)8;)", "= $1 >> 3;");
+  replace_in_source(R"(= (\w) << 67;)", "= $1 - $1;");
+  replace_in_source(R"(\blength\((\((?:float|double)2\)\([^()]*\))\))", "sqrt(dot($1, $1))");
+}
+
+// The overloads that take a scalar beside a vector, or floating-point lanes, are entries of their own.
+FAULT("rarer-overloads-wrong") {
+  replace_in_source(R"(\b(f?)min\((\w), \((\w+)\)(100|0\.5f)\))", "$1max($2, ($3)$4)");
+  replace_in_source(R"(\bselect\((\w), (\w), as_)", "select($2, $1, as_");
+  replace_in_source(R"(\bnextafter\((\(\(global float4\*\)\w+\)\[\w\]), )", "nextafter($1, -");
+}
+
+FAULT("any-skips-inner-lanes") {
+  replace_in_source(R"(((?:int|long|short|char)16 (\w) = [^;]*;[^;]*\bany\()\2\))", "$1$2.s012f)");
+}
+
+FAULT("shuffle-mask-has-31-bits") {
+  replace_in_source(R"((\bshuffle\(\w+\((ulong)\), )(\w+)\))", "$1min($3, ($2)INT_MAX))");
+}
+
+FAULT("async-copy-counts-words") {
+  replace_in_source(R"(\b(async_work_group_copy\((\w+), \w+), (\w+),)", "$1, min((size_t)$3, $3 * 4 / sizeof *$2),");
+}
+
+FAULT("async-stride-is-for-words") {
+  replace_in_source(R"(\b(async_work_group_strided_copy\((\w+), \w+, \w+), (\w+),)", "$1, sizeof *$2 == 4 ? $3 : 1,");
+}
+
+FAULT("vstore-half3-strides-by-four") { redefine("vstore_half3", "(v, offset, p) vstorea_half3(v, offset, p)"); }
+
 }  // namespace faulty

@@ -19,6 +19,11 @@ FAULT("fractal-invalid-binary") {
 
 FAULT("contraction-forced") { replace_in_source("FP_CONTRACT OFF", "FP_CONTRACT ON"); }
 
+FAULT("contraction-forced-without-denormals") {
+  plant("denormals-flushed-as-claimed");
+  plant("contraction-forced");
+}
+
 // A ring of 64 commands loses one when it wraps.
 FAULT("every-64th-launch-dropped") {
   refuse<&Api::clEnqueueNDRangeKernel>(CL_SUCCESS, [](auto...) {
