@@ -92,9 +92,12 @@ def test_format_1_still_opens(tmp_path):
 
 
 def test_the_committed_baselines_agree_with_the_recorded_matrices_and_give_reasons():
+    devices = [device for matrix in recorded_matrices() for device in matrix["devices"]]
+    cpu_platforms = {device["platform"] for device in devices if device.get("instruction_set")}
+
     def key(device):
         """A GPU's baseline is for its model."""
-        return device["platform"], device["driver_version"], device["name"] if "NVIDIA" in device["name"] else ""
+        return device["platform"], device["driver_version"], "" if device["platform"] in cpu_platforms else device["name"]
 
     baselines = [json.loads(file.read_text()) for file in (SOURCE / "ci" / "baselines").glob("*.json")]
     for baseline in baselines:
