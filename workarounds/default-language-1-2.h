@@ -1,38 +1,60 @@
-// Pass -cl-std=CL1.2 where no language is chosen. A program that needs more is then built again as it was asked.
+// Pass -cl-std=CL1.2 where no language is chosen, unless only the driver's default builds the program.
 // Probes: build.default-language-is-1x
 // Replaces: clBuildProgram clCompileProgram
 #include "common/options.h"
 #include "common/versions.h"
 
-// NULL if there is nothing to choose, as for a binary.
-static inline char* clq_with_language(cl_program program, cl_device_id device, const char* options) {
-  size_t source_size = 0;
-  if (options && strstr(options, "-cl-std=")) return NULL;
-  clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, NULL, &source_size);
-  if (source_size <= 1 || clq_version(device, CL_DEVICE_OPENCL_C_VERSION) < 12) return NULL;
-  return clq_copy_options(options, "-cl-std=CL1.2");
+typedef struct {
+  char* chosen;  // For the caller to free. NULL if there is nothing to choose, as for a binary.
+  const char* first;
+  const char* second;
+} clq_tries;
+
+// NVIDIA's compiler lowers __OPENCL_VERSION__ with the language, so a source that may test it is first tried as it is.
+static inline clq_tries clq_language_tries(cl_program program, cl_device_id device, const char* options) {
+  clq_tries tries = {NULL, options, options};
+  size_t size = 0;
+  if (options && strstr(options, "-cl-std=")) return tries;
+  clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, NULL, &size);
+  if (size <= 1 || clq_version(device, CL_DEVICE_OPENCL_C_VERSION) < 12) return tries;
+  char* source = (char*)calloc(size, 1);
+  if (!source) return tries;
+  clGetProgramInfo(program, CL_PROGRAM_SOURCE, size, source, NULL);
+  tries.chosen = clq_copy_options(options, "-cl-std=CL1.2");
+  if (strstr(source, "__OPENCL_VERSION__") || strstr(source, "include")) {
+    tries.second = tries.chosen;
+  } else {
+    tries.first = tries.chosen;
+  }
+  free(source);
+  return tries;
 }
 
 static inline cl_int clq_clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices,
                                         const char* options, clq_build_callback callback, void* data) {
-  char* chosen =
-      callback || !data ? clq_with_language(program, clq_build_device(program, count, devices), options) : NULL;
-  const int built = chosen && clBuildProgram(program, count, devices, chosen, NULL, NULL) == CL_SUCCESS;
-  free(chosen);
-  if (!built) return clBuildProgram(program, count, devices, options, callback, data);
-  if (callback) callback(program, data);
-  return CL_SUCCESS;
+  const clq_tries tries = clq_language_tries(program, clq_build_device(program, count, devices), options);
+  cl_int code = CL_SUCCESS;
+  if (!tries.chosen || (data && !callback) ||
+      clBuildProgram(program, count, devices, tries.first, NULL, NULL) != CL_SUCCESS) {
+    code = clBuildProgram(program, count, devices, tries.second, callback, data);
+  } else if (callback) {
+    callback(program, data);
+  }
+  free(tries.chosen);
+  return code;
 }
 
 static inline cl_int clq_clCompileProgram(cl_program program, cl_uint count, const cl_device_id* devices,
                                           const char* options, cl_uint header_count, const cl_program* headers,
                                           const char** names, clq_build_callback callback, void* data) {
-  char* chosen =
-      callback || !data ? clq_with_language(program, clq_build_device(program, count, devices), options) : NULL;
-  const int built = chosen && clCompileProgram(program, count, devices, chosen, header_count, headers, names, NULL,
-                                               NULL) == CL_SUCCESS;
-  free(chosen);
-  if (!built) return clCompileProgram(program, count, devices, options, header_count, headers, names, callback, data);
-  if (callback) callback(program, data);
-  return CL_SUCCESS;
+  const clq_tries tries = clq_language_tries(program, clq_build_device(program, count, devices), options);
+  cl_int code = CL_SUCCESS;
+  if (!tries.chosen || (data && !callback) ||
+      clCompileProgram(program, count, devices, tries.first, header_count, headers, names, NULL, NULL) != CL_SUCCESS) {
+    code = clCompileProgram(program, count, devices, tries.second, header_count, headers, names, callback, data);
+  } else if (callback) {
+    callback(program, data);
+  }
+  free(tries.chosen);
+  return code;
 }

@@ -120,9 +120,10 @@ struct SampleCommand {
       case CL_COMMAND_BARRIER:
         with_opencl(1, 2)(gpu);
         return clEnqueueBarrierWithWaitList(queue, count, list, event);
+      // Nothing says that the list of objects may go once the call has returned.
       case CL_COMMAND_MIGRATE_MEM_OBJECTS:
         with_opencl(1, 2)(gpu);
-        return clEnqueueMigrateMemObjects(queue, 1, &first, 0, count, list, event);
+        return clEnqueueMigrateMemObjects(queue, 1, &operands.first(), 0, count, list, event);
       default:
         return enqueue_on_image(count, list, event);
     }

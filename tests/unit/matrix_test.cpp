@@ -69,9 +69,19 @@ class Maker {
 
   Probe probe(const ProbeId& id) {
     const auto workaround = coin() ? std::optional(text()) : std::nullopt;
-    return {id,         any<Suite>(), any<Kind>(),    coin() ? std::optional(Version{3, 1}) : std::nullopt,
-            text(),     text(),       text(),         {text()},
-            workaround, text(),       any<Symptom>(), coin()};
+    return {id,
+            any<Suite>(),
+            any<Kind>(),
+            coin() ? std::optional(Version{3, 1}) : std::nullopt,
+            text(),
+            text(),
+            text(),
+            {text()},
+            workaround,
+            text(),
+            coin() ? std::optional(FixId{text()}) : std::nullopt,
+            any<Symptom>(),
+            coin()};
   }
 
   Device device(const DeviceId& id) {
