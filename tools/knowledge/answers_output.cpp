@@ -26,7 +26,7 @@ std::string describe(const Device& device) {
 // Says the same of every probe that has the same evidence, so that they can be listed under it.
 std::string reason_for(const Answer& answer) {
   std::vector<std::string> sources;
-  for (const auto& [device, result] : answer.evidence) {
+  for (const auto& [device, result, probe] : answer.evidence) {
     sources.push_back(
         fmt::format("{}: {}{}", describe(*device), name_of(result->status), result->flaky ? ", flaky" : ""));
   }
@@ -50,6 +50,12 @@ std::string reason_for(const Answer& answer) {
   return sources.empty() ? lead : fmt::format("{} ({})", lead, fmt::join(sources, "; "));
 }
 
+std::optional<FixId> fix_of(const Answer& answer) {
+  const Shipped* shipped = shipped_for(answer.probe->id);
+  return shipped && shipped->is_fix() && answer.impact != Impact::invalid_call ? std::optional(shipped->name)
+                                                                               : std::nullopt;
+}
+
 std::string workaround_for(const Answer& answer) {
   if (!answer.probe->workaround) return "none is known";
   const auto went = [&](WorkaroundResult how) {
@@ -59,13 +65,12 @@ std::string workaround_for(const Answer& answer) {
   const char* outcome = went(WorkaroundResult::fails)   ? "It FAILED on the measured driver, and stays off."
                         : went(WorkaroundResult::works) ? "It worked on the measured driver."
                                                         : "It was not tried on this driver.";
-  return fmt::format("{} {}", *answer.probe->workaround, outcome);
-}
-
-std::optional<FixId> fix_of(const Answer& answer) {
-  const Shipped* shipped = shipped_for(answer.probe->id);
-  return shipped && shipped->is_fix() && answer.impact != Impact::invalid_call ? std::optional(shipped->name)
-                                                                               : std::nullopt;
+  const auto tried_another = [&](const Evidence& evidence) {
+    return evidence.probe && fix_of(answer) && evidence.probe->fix != fix_of(answer);
+  };
+  const bool is_older = std::ranges::any_of(answer.evidence, tried_another);
+  return fmt::format("{} {}{}", *answer.probe->workaround, outcome,
+                     is_older ? " That run was of an earlier form than the fix." : "");
 }
 
 std::vector<Answer> gravest_first(std::vector<Answer> answers) {
@@ -133,7 +138,7 @@ std::string grouped_text(const std::vector<Answer>& answers, Verdict verdict) {
 }
 
 Json evidence_json(const Evidence& evidence) {
-  const auto& [device, result] = evidence;
+  const auto& [device, result, probe] = evidence;
   return {{"device", device->id},
           {"name", device->name},
           {"driver_version", device->driver_version},

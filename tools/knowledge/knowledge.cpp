@@ -104,6 +104,7 @@ Knowledge::Knowledge(std::vector<Matrix> matrices, std::vector<Probe> catalogue)
       if (result.status == Status::pass && is_partial(result, *own_probes.at(result.probe.text))) continue;
       const Result*& held = columns_[column->second].results[places.at(result.probe.text).index];
       if (tells_more(&result, held)) held = &result;
+      if (result.workaround) columns_[column->second].probes[&result] = own_probes.at(result.probe.text);
     }
   }
   for (MeasuredColumn& column : columns_) {
@@ -139,7 +140,10 @@ std::vector<Answer> Knowledge::answers_for(const Device& device, IfUnknown if_un
     answer.inferred = clquirks_infers(&decision) != 0;
     answer.switch_on = clquirks_switches_on(&decision, if_unknown == IfUnknown::on) != 0;
     for (const int column : decision.columns) {
-      if (column >= 0) answer.evidence.push_back({usable[column]->device, usable[column]->results[probe]});
+      if (column < 0) continue;
+      const MeasuredColumn& measured = *usable[column];
+      const Result* result = measured.results[probe];
+      answer.evidence.push_back({measured.device, result, result->workaround ? measured.probes.at(result) : nullptr});
     }
     if (answer.verdict == Verdict::affected) answer.impact = impact_of(answer);
     for (size_t i = 0; answer.match == Match::figures && i < figure_queries.size(); ++i) {

@@ -41,6 +41,7 @@ constexpr auto spellings(IfUnknown) { return std::array{"nearest", "on", "off"};
 struct Evidence {
   const Device* device;
   const Result* result;
+  const Probe* probe = nullptr;  // As the matrix of that run has it, if a workaround was tried.
 };
 
 struct Answer {
@@ -57,8 +58,9 @@ struct Answer {
 // A real device of one matrix.
 struct MeasuredColumn {
   const Device* device;
-  std::vector<const Result*> results;  // For each probe, the most telling of its results, or null.
-  std::string cells;                   // The same as clquirks_cell values.
+  std::vector<const Result*> results;            // For each probe, the most telling of its results, or null.
+  std::map<const Result*, const Probe*> probes;  // Of those with a workaround, as their own matrix has them.
+  std::string cells;                             // The same as clquirks_cell values.
 };
 
 class Knowledge {
