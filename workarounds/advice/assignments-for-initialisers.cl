@@ -1,6 +1,7 @@
 // Assign the elements and members of a private array, union or struct one by one, in place of an initialiser.
 // Probes: build.initialised-array-of-three-lane-vectors build.initialised-union
 // Probes: build.initialised-struct-with-wide-vector
+// Probes: build.partly-initialised-record
 
 // Before
 typedef union { char bytes[2]; } Word;

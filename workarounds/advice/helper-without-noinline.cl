@@ -1,5 +1,6 @@
-// Let the compiler inline a helper that takes a vector of three.
+// Let the compiler inline a helper that takes or returns a vector of three.
 // Probes: build.int3-argument-of-uninlined-call
+// Probes: build.vector-results-of-uninlined-calls
 
 // Before
 __attribute__((noinline)) int depth_of(int3 place) {

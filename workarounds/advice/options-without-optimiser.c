@@ -6,6 +6,7 @@
 // Probes: build.early-return-from-uninlined-call build.double8-from-uninlined-call build.endless-helper-never-called
 // Probes: build.divergence-after-barrier build.barriers-in-one-branch build.guarded-loop-with-item-sum
 // Probes: build.negated-double-across-barrier build.narrow-values-side-by-side simulation.integer-idioms
+// Probes: simulation.vector-shifts-across-words
 
 // Before
 cl_int build(cl_program program, cl_device_id device) { return clBuildProgram(program, 1, &device, "", NULL, NULL); }
