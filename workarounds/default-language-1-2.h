@@ -1,4 +1,4 @@
-// Pass -cl-std=CL1.2 where no language is chosen, unless only the driver's default builds the program.
+// Pass -cl-std=CL1.2 where no language is chosen: at once if that is safe, or else if the build fails.
 // Probes: build.default-language-is-1x
 // Replaces: clBuildProgram clCompileProgram
 #include "common/options.h"
@@ -10,7 +10,8 @@ typedef struct {
   const char* second;
 } clq_tries;
 
-// NVIDIA's compiler lowers __OPENCL_VERSION__ with the language, so a source that may test it is first tried as it is.
+// The program is first tried as it is where the option could change one that works. NVIDIA's compiler lowers
+// __OPENCL_VERSION__ with the language. A PoCL with generic pointers lacks some built-ins of 1.2, and aborts at launch.
 static inline clq_tries clq_language_tries(cl_program program, cl_device_id device, const char* options) {
   clq_tries tries = {NULL, options, options};
   size_t size = 0;
@@ -21,7 +22,9 @@ static inline clq_tries clq_language_tries(cl_program program, cl_device_id devi
   if (!source) return tries;
   clGetProgramInfo(program, CL_PROGRAM_SOURCE, size, source, NULL);
   tries.chosen = clq_copy_options(options, "-cl-std=CL1.2");
-  if (strstr(source, "__OPENCL_VERSION__") || strstr(source, "include")) {
+  cl_bool has_generic_pointers = CL_FALSE;
+  clGetDeviceInfo(device, CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, sizeof(cl_bool), &has_generic_pointers, NULL);
+  if (has_generic_pointers || strstr(source, "__OPENCL_VERSION__") || strstr(source, "include")) {
     tries.second = tries.chosen;
   } else {
     tries.first = tries.chosen;

@@ -63,7 +63,7 @@ PROBE({.id = "queues.properties-array",
       const cl_int code =
           clGetCommandQueueInfo(queue(), CL_QUEUE_PROPERTIES_ARRAY, list.size() * sizeof list[0], list.data(), &bytes);
       expect_success("clGetCommandQueueInfo", code);
-      expect_answer("the length of the list", bytes / sizeof list[0], expected.size());
+      expect_answer("the size of the list", bytes, expected.size() * sizeof list[0]);
       for (size_t i = 0; i < expected.size(); ++i) expect_answer(text("entry ", i), list[i], expected[i]);
     };
     const auto made_with = [&](const cl_queue_properties* list) {
