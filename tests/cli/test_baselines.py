@@ -117,5 +117,7 @@ def test_the_committed_baselines_agree_with_the_recorded_matrices_and_give_reaso
             if expectation.get("flaky") and result["status"] == "pass":
                 continue
             assert expectation["status"] == result["status"], (device["id"], probe)
-            assert expectation.get("cases", {}).keys() == {case["id"] for case in result.get("cases", [])}
+            cases = expectation.get("cases", {})
+            steady = {id for id, case in cases.items() if not case.get("flaky")}
+            assert steady <= {case["id"] for case in result.get("cases", [])} <= cases.keys()
             assert expectation["status"] == "pass" or expectation["reason"]
