@@ -174,13 +174,14 @@ def test_a_recorded_driver_is_answered_as_it_was_measured():
 
 @pytest.mark.parametrize("measured,other", [("580.178.04", "580.126.09"), ("7.1", "7.2")])
 def test_a_neighbouring_release_keeps_its_workarounds(measured, other):
-    record = next(m["devices"][0] for m in recorded_matrices() if m["devices"][0]["driver_version"] == measured)
+    records = [m["devices"][0] for m in recorded_matrices() if m["devices"][0]["driver_version"] == measured]
 
-    def defines(version):
+    def defines(record, version):
         paste = f"Platform Name {record['platform']}\nDevice Name {record['name']}\nDriver Version {version}\n"
-        return clquirks("query", "--clinfo", "-", "--defines", input=paste).stdout.split()
+        return set(clquirks("query", "--clinfo", "-", "--defines", input=paste).stdout.split())
 
-    assert len(defines(measured)) > 20 and defines(other) == defines(measured)
+    on_any_model = set().union(*(defines(record, measured) for record in records))
+    assert len(on_any_model) > 20 and defines(records[0], other) == on_any_model
 
 
 @pytest.mark.skipif(not shutil.which("clinfo"), reason="clinfo is not installed")

@@ -11,6 +11,13 @@ FAULT("optimiser-breaks-control-flow") {
 
 FAULT("swap-loop-before-barrier-crashes") { crash_on_source(R"(while \(atomic_cmpxchg.*\n\s*barrier)"); }
 
+FAULT("optimised-return-of-double8-crashes") {
+  before<&Api::clBuildProgram>([](cl_program program, cl_uint, const cl_device_id*, const char* options, auto...) {
+    const bool is_optimised = !options || !matches(options, "-cl-opt-disable");
+    if (is_optimised && matches(source_of(program), R"(double8 \w+\()")) crash();
+  });
+}
+
 FAULT("two-constant-operands-rejected") {
   reject_source(R"(min\(\w+, \(int\)get_local_size)", "error: an instruction has two constant registers");
 }
