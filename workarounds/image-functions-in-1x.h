@@ -1,5 +1,6 @@
-// With -cl-std=CL1.1 or CL1.2 on a device with images, define the macro under which the driver declares their
-// functions. Probes: build.built-ins-in-each-language Replaces: clBuildProgram clCompileProgram
+// With -cl-std=CL1.1 or CL1.2, define the macro under which the driver declares the functions of images.
+// Probes: build.built-ins-in-each-language
+// Replaces: clBuildProgram clCompileProgram
 #include "common/options.h"
 
 static inline char* clq_edit_options(cl_program program, cl_device_id device, const char* options) {

@@ -29,7 +29,7 @@ PROBE({.id = "queues.queries-on-other-pointers",
        .summary = "clGetMemAllocInfoINTEL calls a pointer unknown unless it is into live unified shared memory",
        .spec = extension_spec("intel/cl_intel_unified_shared_memory.html"),
        .rule = "Any other pointer has the type CL_MEM_TYPE_UNKNOWN_INTEL, a size of 0, and no base or device.",
-       .uses = {"cl_intel_unified_shared_memory", "clGetMemAllocInfoINTEL"},
+       .uses = {"cl_intel_unified_shared_memory"},
        .reports = {"https://github.com/pocl/pocl/pull/1751"},
        .needs = {with_opencl(2, 0), with_extension("cl_intel_unified_shared_memory")}}) {
   TRIGGER {
