@@ -97,7 +97,7 @@ def test_the_streams_and_the_exit_code_are_the_programs(no_driver):
 
 
 def test_a_signal_ends_both_alike(no_driver):
-    clquirks("exec", "--", "sh", "-c", "kill -SEGV $$", env=no_driver, expect=-signal.SIGSEGV)
+    clquirks("exec", "--", "sh", "-c", "kill -ABRT $$", env=no_driver, expect=-signal.SIGABRT)
 
 
 def test_a_signal_to_exec_reaches_the_program(no_driver):

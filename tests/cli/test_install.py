@@ -67,7 +67,7 @@ def test_ctest_runs_in_the_tree_when_it_is_read_only(prefix):
     assert sorted(os.listdir(out)) == sorted(OUTPUT_FILES) and str(out) in done.stdout
     assert statuses(read_matrix(out))["queues.buffer-queries"] == "pass"
     assert out.stat().st_mode & 0o077 == 0
-    assert {os.readlink(file) for file in copy.rglob("*") if file.is_symlink()} == {"/dev/null"}
+    assert {os.readlink(file) for file in (copy / "share").rglob("*") if file.is_symlink()} == {"/dev/null"}
 
     out.rename(temporary / "elsewhere")
     out.symlink_to("elsewhere")

@@ -55,9 +55,10 @@ struct Below<Call, Returned (*)(Arguments...)> {
 
 namespace shipped {
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name
 #define ENTRY(name) \
   [[maybe_unused]] constexpr auto name = Below<&Api::name>::call<std::string_view(#name).starts_with("clGet")>;
+// NOLINTEND(bugprone-macro-parentheses)
 #include "entries.def"
 #undef ENTRY
 
