@@ -134,6 +134,7 @@ def test_query_reads_a_hosts_calls_and_refuses_what_is_not_text(tmp_path):
     choice = ["query", "--matrix", SOURCE / "ci" / "matrices" / "rusticl-22.3.6.json", "--uses"]
     (tmp_path / "host.c").write_text("void wait(void) { clEnqueueWaitForEvents(queue, 1, &event); }")
     assert "queues.enqueue-wait-for-events" in clquirks(*choice, tmp_path).stdout
+    assert "there is no code in" in clquirks(*choice, "/dev/null", expect=2).stderr
     (tmp_path / "wide.c").write_text(MAD_SAT, encoding="utf-16")
     assert "wide.c is UTF-16" in clquirks(*choice, tmp_path, expect=2).stderr
 

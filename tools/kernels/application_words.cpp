@@ -64,6 +64,7 @@ Vocabulary application_words(const std::vector<fs::path>& paths, const std::vect
       has_bindings |= uses_bindings(text);
     }
   }
+  if (!paths.empty() && all.words.empty()) throw InputError("there is no code in " + paths.front().string());
   for (const Probe* probe : has_bindings ? probes : std::vector<const Probe*>()) {
     for (const std::string& word : probe->uses) {
       if (word.starts_with("cl") && word.size() > 2 && std::isupper(static_cast<unsigned char>(word[2])))
