@@ -12,6 +12,7 @@ CLQ_DEFINE_JSON(ProbeEntry) {
   field.required("source_line", value.source_line);
   field.required("builds_on", value.builds_on);
   field.required("invalid_cases", value.invalid_cases);
+  field.optional("written_workaround", value.written_workaround);
   field.optional("launch_file", value.launch_file);
 }
 
