@@ -216,13 +216,13 @@ kernel void odd(Triple t) {}
 
 def test_recorded_findings_and_a_known_crash_are_named(launch):
     source = """kernel void k(global float* o) { volatile local float t[1 << 22];
-  t[(int)o[0]] = pow(o[0], 2); o[0] = t[1]; }  // hypot"""
+  t[(int)o[0]] = sin(o[0]); o[0] = t[1]; }  // tan"""
     report = report_of(launch(source, "arg_in: 0 buffer float[1] 1"), expect=None)
     (device,) = report["devices"]
     if not device["driver_version"].startswith("3.1"):
         pytest.skip("the findings are those of PoCL 3.1")
     uses = {finding["probe"]: finding["uses"] for finding in device["known_findings"]}
-    assert uses["simulation.powers"] == ["pow"] and "hypot" not in str(uses)
+    assert uses["simulation.trigonometry-unlike-lanes"] == ["sin"]
     assert device["resembles"] == ["limits.local-array-above-limit"]
 
 
