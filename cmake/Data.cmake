@@ -31,7 +31,11 @@ add_custom_target(clquirks-data ALL DEPENDS ${clq_include_dir}/clquirks_workarou
 add_library(clquirks-workarounds INTERFACE)
 target_include_directories(clquirks-workarounds INTERFACE $<BUILD_INTERFACE:${clq_include_dir}>
                                                           $<INSTALL_INTERFACE:include/clquirks>)
-target_link_libraries(clquirks-workarounds INTERFACE OpenCL::OpenCL)
+if(CMAKE_CROSSCOMPILING)
+  target_link_libraries(clquirks-workarounds INTERFACE $<BUILD_INTERFACE:clq_opencl_headers> $<INSTALL_INTERFACE:OpenCL::OpenCL>)
+else()
+  target_link_libraries(clquirks-workarounds INTERFACE OpenCL::OpenCL)
+endif()
 set_target_properties(clquirks-workarounds PROPERTIES EXPORT_NAME workarounds)
 add_dependencies(clquirks-workarounds clquirks-data)
 add_library(clquirks::workarounds ALIAS clquirks-workarounds)

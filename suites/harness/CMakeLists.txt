@@ -9,7 +9,7 @@ file(CONFIGURE OUTPUT traced_calls.hpp CONTENT "${calls}\n" @ONLY)
 add_library(clq_harness INTERFACE)
 target_include_directories(clq_harness INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(clq_harness SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(clq_harness INTERFACE clq_terms OpenCL::OpenCL Threads::Threads)
+target_link_libraries(clq_harness INTERFACE clq_opencl_headers clq_probing clq_terms Threads::Threads)
 
 # `report` prints this file as text. Here it gets the warnings, and a compile command for the linter.
 if(CLQUIRKS_TESTS)

@@ -2,16 +2,12 @@
 // executable, started anew, since a driver does not survive being forked.
 #pragma once
 
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <cerrno>
-#include <cstring>
 #include <fstream>
-#include <span>
+#include <utility>
 
+#include "deadline.hpp"
 #include "gpu.hpp"
+#include "host_system.hpp"
 
 namespace clq {
 
@@ -28,20 +24,22 @@ struct Errand {
 // A main that finds this as its first argument calls `run_errands`.
 inline constexpr std::string_view errands_flag = "--errands";
 
-// The arguments after the flag are the device's index, a file for the answers, and each errand's source and options.
-// The file gets a line once the device is open, and then one for each errand: its result, or an error's name.
-[[noreturn]] inline void run_errands(std::span<char*> arguments) {
-  constexpr unsigned patience_seconds = 100;
-  alarm(patience_seconds);
-  std::ofstream answers(arguments[1]);
+// The folder's file `errands` has the device's index, and each errand's source and options, each ended by a NUL. Its
+// file `answers` gets a line once the device is open, and then one for each errand: its result, or an error's name.
+[[noreturn]] inline void run_errands(const std::filesystem::path& folder) {
+  set_deadline(std::chrono::seconds(100), [] { leave_at_once(1); });
+  std::vector<std::string> arguments;
+  std::ifstream errands(folder / "errands", std::ios::binary);
+  for (std::string argument; std::getline(errands, argument, '\0');) arguments.push_back(argument);
+  std::ofstream answers(folder / "answers");
   Gpu gpu;
   try {
     expect_no_error([&] {
-      gpu.device = all_devices().at(std::stoul(arguments[0]));
+      gpu.device = all_devices().at(std::stoul(arguments.at(0)));
       gpu.context = cl::Context(gpu.device);
       gpu.queue = gpu.make_queue();
       answers << "open" << std::endl;
-      for (size_t at = 2; at + 1 < arguments.size(); at += 2) {
+      for (size_t at = 1; at + 1 < arguments.size(); at += 2) {
         const auto out = gpu.run<cl_int>(gpu.kernel(arguments[at], arguments[at + 1]), {0}, 1);
         answers << out[0] << std::endl;
       }
@@ -49,22 +47,21 @@ inline constexpr std::string_view errands_flag = "--errands";
   } catch (const Mismatch& mismatch) {
     if (gpu.queue()) answers << mismatch.observed << std::endl;
   }
-  _exit(0);
+  leave_at_once(0);
 }
 
 // It starts at once, and does not outlive this object.
 class OtherProcess {
  public:
-  OtherProcess(const Gpu& gpu, std::vector<Errand> errands)
-      : errands_(std::move(errands)), answers_(scratch_folder() / "answers") {
+  OtherProcess(const Gpu& gpu, std::vector<Errand> errands) : errands_(std::move(errands)), folder_(scratch_folder()) {
     const auto devices = all_devices();
     const auto own = std::ranges::find(devices, gpu.device(), [](const cl::Device& device) { return device(); });
-    std::vector<std::string> words{"/proc/self/exe", std::string(errands_flag), text(own - devices.begin()), answers_};
-    for (const Errand& errand : errands_) words.insert(words.end(), {errand.source, errand.options});
-    std::vector<char*> pointers(words.size() + 1);
-    std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-    const int error = posix_spawn(&id_, pointers[0], nullptr, nullptr, pointers.data(), environ);
-    skip_unless(error == 0, text("another process cannot be started: ", std::strerror(error)));
+    std::ofstream file(folder_ / "errands", std::ios::binary);
+    file << own - devices.begin() << '\0';
+    for (const Errand& errand : errands_) file << errand.source << '\0' << errand.options << '\0';
+    file.close();
+    await_ending_ = start_own_program(std::string(errands_flag), folder_);
+    skip_unless(await_ending_ != nullptr, "another process cannot be started");
   }
   ~OtherProcess() { wait(); }
   OtherProcess(const OtherProcess&) = delete;
@@ -72,14 +69,13 @@ class OtherProcess {
 
   void expect_errands_done() {
     wait();
-    std::ifstream answers(answers_);
+    std::ifstream answers(folder_ / "answers");
     std::string line;
     // A device may be set to serve one process at a time.
     skip_unless(bool(std::getline(answers, line)), "another process cannot open the device");
     for (const Errand& errand : errands_) {
       const std::string due = text(errand.due, " from another process's kernel");
-      expect_progress(bool(std::getline(answers, line)), due,
-                      WIFSIGNALED(status_) ? text("its end by signal ", WTERMSIG(status_)) : "its exit");
+      expect_progress(bool(std::getline(answers, line)), due, ending_);
       expect_accepted(!line.starts_with("CL_"), due, line);
       expect(line == text(errand.due), due, line);
     }
@@ -87,15 +83,13 @@ class OtherProcess {
 
  private:
   void wait() {
-    while (id_ > 0 && waitpid(id_, &status_, 0) < 0 && errno == EINTR) {
-    }
-    id_ = 0;
+    if (await_ending_) ending_ = std::exchange(await_ending_, nullptr)();
   }
 
   std::vector<Errand> errands_;
-  std::filesystem::path answers_;
-  pid_t id_ = 0;
-  int status_ = 0;
+  std::filesystem::path folder_;
+  std::function<std::string()> await_ending_;
+  std::string ending_;
 };
 
 }  // namespace clq

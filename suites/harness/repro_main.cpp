@@ -1,11 +1,8 @@
 // Runs one probe as a program of its own. Nothing from here on is particular to the finding.
-#include <unistd.h>
-
-#include <csignal>
 #include <cstdlib>
-#include <cstring>
 #include <iostream>
 #include <map>
+#include <random>
 
 #include "other_processes.hpp"
 #include "probe.hpp"
@@ -26,8 +23,8 @@ const Subject& subject();
 enum Verdict { healthy, affected, not_put };
 
 constexpr const char* usual_cases = "whole";
-constexpr unsigned patience_seconds = 180;
-constexpr unsigned hang_seconds = 15;
+constexpr std::chrono::seconds usual_patience{180};
+constexpr std::chrono::seconds patience_with_a_hang{15};
 
 struct Probe {
   Declaration declaration;
@@ -48,12 +45,19 @@ struct Counts {
 
 std::string chosen_case;
 Counts counts;
-volatile std::sig_atomic_t verdict_if_cut_short = not_put;
+std::atomic<Verdict> verdict_if_cut_short = not_put;
 bool has_ended = false;
 
-[[noreturn]] void cut_short(const char* message) {
-  [[maybe_unused]] const auto written = write(STDOUT_FILENO, message, std::strlen(message));
-  _exit(verdict_if_cut_short);
+[[noreturn]] void cut_short(const char* what) {
+  std::cout << "expected an answer, observed " << what << std::endl;
+  leave_at_once(verdict_if_cut_short);
+}
+
+void report_hang() { cut_short("a hang"); }
+
+std::string lower_case(std::string text) {
+  for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return text;
 }
 
 cl::Device choose_device(const std::string& wanted) {
@@ -62,7 +66,8 @@ cl::Device choose_device(const std::string& wanted) {
   for (const auto& device : all_devices()) {
     const cl::Platform platform(Gpu{device}.info<cl_platform_id>(CL_DEVICE_PLATFORM));
     const auto name = text(platform.getInfo<CL_PLATFORM_NAME>(), ", ", device.getInfo<CL_DEVICE_NAME>());
-    const bool fits = is_index ? wanted == text(index++) : strcasestr(name.c_str(), wanted.c_str()) != nullptr;
+    const bool fits =
+        is_index ? wanted == text(index++) : lower_case(name).find(lower_case(wanted)) != std::string::npos;
     if (!fits) continue;
     std::cout << "device: " << name << ", " << device.getInfo<CL_DRIVER_VERSION>() << std::endl;
     return device;
@@ -108,7 +113,8 @@ Verdict ask(const std::string& device, Part part) {
   }
 
   verdict_if_cut_short = affected;
-  alarm(part == Part::trigger && declared.symptom == Symptom::hang ? hang_seconds : patience_seconds);
+  const bool is_about_hang = part == Part::trigger && declared.symptom == Symptom::hang;
+  set_deadline(is_about_hang ? patience_with_a_hang : usual_patience, report_hang);
   if (!part_holds(gpu, part)) return affected;
   skip_unless(!has_case || part != Part::trigger || counts.passed > 0, "the probe does not reach the case here");
   std::cout << (declared.role == Role::teardown ? "exiting, which must go cleanly" : "pass: observed what was expected")
@@ -126,7 +132,7 @@ Verdict verdict_on(const std::string& device, Part part) {
   } catch (const std::bad_alloc&) {
     // Clover lets this out of its C functions, which ends a C program. Only a risky probe could cause it itself.
     std::cout << "expected an answer, observed std::bad_alloc" << std::endl;
-    if (!probe().declaration.risky) return Verdict(verdict_if_cut_short);
+    if (!probe().declaration.risky) return verdict_if_cut_short;
   } catch (const std::exception& error) {
     std::cout << "not run: an error in " << error.what() << std::endl;
   }
@@ -186,9 +192,9 @@ void expect_generated_kernel(const Gpu&, unsigned seed) {
 void note(const std::string& remark) { std::cout << "note: " << remark << std::endl; }
 
 std::filesystem::path scratch_folder() {
-  std::string name = std::filesystem::temp_directory_path() / "repro-XXXXXX";
-  skip_unless(mkdtemp(name.data()) != nullptr, "cannot make the folder " + name);
-  return name;
+  auto folder = std::filesystem::temp_directory_path() / text("repro-", std::random_device()());
+  skip_unless(std::filesystem::create_directory(folder), "cannot make the folder " + folder.string());
+  return folder;
 }
 
 // There is no matrix to show pictures in, and no reference driver: results are held against the host's.
@@ -200,7 +206,7 @@ bool large_sizes() { return false; }
 }  // namespace clq
 
 int main(int argc, char** argv) {
-  if (argc >= 4 && argv[1] == clq::errands_flag) clq::run_errands({argv + 2, argv + argc});
+  if (argc == 3 && argv[1] == clq::errands_flag) clq::run_errands(argv[2]);
   auto part = clq::Part::trigger;
   std::string device = "0";
   repro::chosen_case = repro::subject().reported_case;
@@ -217,15 +223,14 @@ int main(int argc, char** argv) {
       device = argument;
     }
   }
-  std::signal(SIGALRM, [](int) { repro::cut_short("expected an answer, observed a hang\n"); });
-  alarm(repro::patience_seconds);
+  clq::set_deadline(repro::usual_patience, repro::report_hang);
   // A driver's own exit(0) must not pass for health.
   std::atexit([] {
-    if (!repro::has_ended) repro::cut_short("expected an answer, observed an exit\n");
+    if (!repro::has_ended) repro::cut_short("an exit");
   });
   const repro::Verdict verdict = repro::verdict_on(device, part);
   repro::has_ended = true;
   // What a driver does at exit is the question of the teardown probe alone.
-  if (repro::probe().declaration.role != clq::Role::teardown) std::_Exit(verdict);
+  if (repro::probe().declaration.role != clq::Role::teardown) clq::leave_at_once(verdict);
   return verdict;
 }

@@ -43,7 +43,8 @@ Ending run_hooked(const ExecOptions& options) {
   plan.journal = scratch.path() / "journal";
   std::ofstream(plan.journal).flush();
   Command command{.arguments = options.command};
-  add_hooks(command, plan, scratch.path());
+  add_hook_plan(command, plan, scratch.path());
+  add_stand_in(command);
   check_for_interruption();
   Ending ending;
   try {

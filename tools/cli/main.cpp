@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "arguments.hpp"
+#include "console.hpp"
 #include "installation.hpp"
 #include "interruption.hpp"
 #include "strays.hpp"
@@ -13,6 +14,7 @@ ExitCode run_command_line(int argc, char** argv) {
   CLI::App app("Finds the bugs of OpenCL drivers, proves their workarounds and writes a compatibility matrix.",
                "clquirks");
   app.set_version_flag("--version", fmt::format("clquirks {}", suite_version()));
+  app.allow_windows_style_options(false);  // A path may start with a slash there too.
   app.require_subcommand(0, 1);
   ExitCode result = ExitCode::done;
   add_ctest_commands(app, result);
@@ -38,6 +40,7 @@ ExitCode run_command_line(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using namespace clq;
+  prepare_streams();
   const StrayCatcher strays;
   try {
     return static_cast<int>(run_command_line(argc, argv));

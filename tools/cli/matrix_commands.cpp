@@ -4,6 +4,7 @@
 #include "arguments.hpp"
 #include "baseline.hpp"
 #include "commands.hpp"
+#include "contribution.hpp"
 #include "diff_output.hpp"
 #include "files.hpp"
 #include "folder_lock.hpp"
@@ -148,10 +149,27 @@ void add_report(CLI::App& app, ExitCode& result) {
   command->callback([&] { result = report_command(options); });
 }
 
+ExitCode vet_command(const fs::path& file) {
+  const Matrix matrix = read_matrix(file);
+  const auto objections = objections_to(matrix, described_probes(read_catalogue()));
+  for (const std::string& objection : objections) fmt::print("not fit to publish: {}\n", objection);
+  if (!objections.empty()) return ExitCode::red;
+  fmt::print("fit to publish: {}\n", headline_of(Table(matrix)));
+  return ExitCode::done;
+}
+
+void add_vet(CLI::App& app, ExitCode& result) {
+  static fs::path file;
+  auto* command =
+      app.add_subcommand("vet", "Check that a matrix is whole, real and free of home folders, before it is published");
+  command->add_option("MATRIX", file, matrix_help)->required();
+  command->callback([&] { result = vet_command(file); });
+}
+
 }  // namespace
 
 void add_matrix_commands(CLI::App& app, ExitCode& result) {
-  for (const auto add : {add_merge, add_diff, add_report}) add(app, result);
+  for (const auto add : {add_merge, add_diff, add_report, add_vet}) add(app, result);
 }
 
 ExitCode baseline_command(const std::filesystem::path& matrix, const std::filesystem::path& folder) {

@@ -29,7 +29,8 @@ void print_note(const std::string& note) { fmt::print(stderr, "clquirks: {}\n", 
 
 std::vector<Device> dumped_devices(const fs::path& file) {
   const bool piped = file == "-";
-  Dump dump = parse_dump(read_file(piped ? "/dev/stdin" : file, max_dump_bytes), piped ? "the input" : file.string());
+  Dump dump = piped ? parse_dump(read_standard_input(max_dump_bytes), "the input")
+                    : parse_dump(read_file(file, max_dump_bytes), file.string());
   for (const auto& note : dump.notes) print_note(note);
   std::map<std::string, int> seen;
   for (Device& device : dump.devices) {
@@ -128,7 +129,7 @@ ExitCode query_command(const QueryOptions& options) {
     DeviceAnswers& each =
         devices.emplace_back(DeviceAnswers{device, knowledge.answers_for(device, options.if_unknown)});
     std::erase_if(each.answers, [&](const Answer& answer) { return !probes.contains(answer.probe); });
-    if (!options.sources.empty()) keep_those_touched(each, touched_findings(knowledge, device, words));
+    if (!options.sources.empty()) keep_those_touched(each, touched_findings(each.answers, words));
   }
   if (devices.empty()) return options.devices.report_none();
 
@@ -152,13 +153,15 @@ ExitCode export_command(const ExportOptions& options) {
     refuse_to_replace(matrix, header);
     refuse_to_replace(matrix, for_kernels);
   }
+  const Knowledge knowledge = header.empty() ? Knowledge(std::vector<Matrix>()) : read_knowledge(data);
+  std::vector<FileContents> files;
+  if (!for_kernels.empty()) files.push_back({for_kernels, kernel_header(macro_name)});
+  if (!header.empty()) files.push_back({header, workarounds_header(knowledge)});
+  replace_files(files);
   if (!for_kernels.empty()) {
-    replace_files({{for_kernels, kernel_header(macro_name)}});
     fmt::print("{}: {} fixes of built-ins\n", one_line(for_kernels.string()), built_in_fixes().size());
   }
   if (header.empty()) return ExitCode::done;
-  const Knowledge knowledge = read_knowledge(data);
-  replace_files({{header, workarounds_header(knowledge)}});
   for (const MeasuredColumn& column : knowledge.columns()) {
     if (!column.device->settings.empty())
       print_note(column.device->id.text + " was run with settings, and is left out");

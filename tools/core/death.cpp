@@ -10,7 +10,7 @@ std::string Death::text() const {
 }
 
 std::optional<Death> crash_told_in(const std::string& detail) {
-  static const std::regex form(R"((SIG\w+|exit\(\d+\)) (in|after) (\w+))");
+  static const std::regex form(R"((SIG\w+|exit\(\d+\)|0x\w{8} \([a-z ]+\)) (in|after) (\w+))");
   std::smatch parts;
   if (!std::regex_search(detail, parts, form)) return std::nullopt;
   return Death{.cause = parts[1], .call = parts[3], .in_call = parts[2] == "in"};

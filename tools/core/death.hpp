@@ -7,7 +7,7 @@
 namespace clq {
 
 struct Death {
-  std::string cause;  // "SIGSEGV", "exit(1)" or "no answer for 4 s".
+  std::string cause;  // "SIGSEGV", "0xC0000005 (access violation)", "exit(1)" or "no answer for 4 s".
   std::string call;   // The OpenCL call in flight, or the last one made. Empty if there was none.
   bool in_call = false;
 

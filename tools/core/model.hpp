@@ -68,6 +68,7 @@ struct Probe {
   std::optional<FixId> fix;
   Symptom symptom = Symptom::wrong_answer;
   bool risky = false;
+  bool uses_reference = false;        // Its results are compared with the run's reference, and not by the host alone.
   std::vector<std::string> uses;      // The calls and built-ins that it is about.
   std::vector<CaseId> cases;          // None in a matrix from before there were cases.
   std::vector<CaseId> default_cases;  // Those of a run without --thorough, where that is not all.
@@ -163,9 +164,13 @@ struct Result {
   bool operator==(const Result&) const = default;
 };
 
-// A fix is not tried on an invalid call, so there the workaround is the advice not to make it.
+// A fix is there for valid programs, and is not tried on an invalid call.
+inline std::optional<FixId> fix_for(const Probe& probe, std::optional<Impact> impact) {
+  return impact == Impact::invalid_call ? std::nullopt : probe.fix;
+}
+
 inline bool is_fixed(const Probe& probe, const Result& result) {
-  return probe.fix && result.workaround == WorkaroundResult::works && result.impact != Impact::invalid_call;
+  return fix_for(probe, result.impact) && result.workaround == WorkaroundResult::works;
 }
 
 // The row of the faults that belong to a device, and to no one probe. A run that meets one has it, chosen or not.

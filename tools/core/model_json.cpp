@@ -70,6 +70,7 @@ CLQ_DEFINE_JSON(Probe) {
   field.optional("fix", value.fix);
   field.optional("symptom", value.symptom);
   field.optional("risky", value.risky);
+  field.optional("uses_reference", value.uses_reference);
   field.optional("uses", value.uses);
   field.optional("cases", value.cases);
   field.optional("default_cases", value.default_cases);

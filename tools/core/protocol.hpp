@@ -10,6 +10,9 @@ namespace clq {
 
 inline constexpr int channel_descriptor = 3;
 
+// Names the library that a worker is to open itself, in place of the loader.
+inline constexpr const char* direct_driver_variable = "CLQUIRKS_DIRECT_DRIVER";
+
 // What a crashing worker leaves beside its whereabouts.
 inline constexpr const char* crash_trace_name = "crash-trace";
 
@@ -19,7 +22,6 @@ struct ProbeEntry {
   Role role = Role::ordinary;
   Use use = Use::valid;
   bool exclusive = false;
-  bool uses_reference = false;
   std::string source_file;            // From the project's root. Empty for a launch.
   size_t source_line = 0;             // Any line of its PROBE(...): compilers differ.
   std::vector<ProbeId> builds_on;     // Directly or through others.

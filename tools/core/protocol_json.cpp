@@ -7,7 +7,6 @@ CLQ_DEFINE_JSON(ProbeEntry) {
   field.required("role", value.role);
   field.required("use", value.use);
   field.required("exclusive", value.exclusive);
-  field.required("uses_reference", value.uses_reference);
   field.required("source_file", value.source_file);
   field.required("source_line", value.source_line);
   field.required("builds_on", value.builds_on);

@@ -1,3 +1,3 @@
 clq_apply_sanitizers()
 clq_library(exec PUBLIC clq_kernels)
-target_include_directories(clq_exec SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_link_libraries(clq_exec PRIVATE clq_opencl_headers)

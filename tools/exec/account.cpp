@@ -111,7 +111,7 @@ std::string account_of_program(const std::vector<HookNote>& notes, const std::ve
     const Vocabulary words(fmt::to_string(fmt::join(texts_noted(notes, Happening::words, fingerprint), " ; ")));
     account += fmt::format("clquirks: on {}{}, the program\n", device.id.text, device.emulated ? " [emulated]" : "") +
                lines_on_fixes(notes, fingerprint, on) +
-               lines_on_findings(touched_findings(knowledge, device, words), on);
+               lines_on_findings(touched_findings(knowledge.answers_for(device), words), on);
   }
   for (const Fingerprint stranger : strangers) {
     account += "clquirks: on a device that was not listed when it started, and so not tried, the program\n" +

@@ -51,7 +51,7 @@ void read_opening_line(std::string_view line, Shipped& shipped) {
 
 Shipped read_shipped(const std::filesystem::path& file, std::string_view text) {
   constexpr std::string_view comment = "// ";
-  Shipped shipped{.name = {file.stem()}};
+  Shipped shipped{.name = {file.stem().string()}};
   if (!file.has_parent_path()) {
     shipped.form = file.extension() == ".cl" ? WorkaroundForm::built_in : WorkaroundForm::call;
   }

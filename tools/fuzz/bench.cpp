@@ -53,7 +53,7 @@ DeviceBench::DeviceBench(const Target& target, const Supervision& supervision)
 Observation DeviceBench::run(const Launch& launch) {
   const LaunchTest& test = launch.tests.at(0);
   Job job = target_.job(Task::probe);
-  job.launch = {.file = folder_ / "launch.cl", .output_folder = folder_, .is_generated = true};
+  job.launch = {.file = (folder_ / "launch.cl").string(), .output_folder = folder_.string(), .is_generated = true};
   job.cases = {test.id};
   if (!(std::ofstream(job.launch.file) << launch_text(launch) << std::flush))
     throw InputError("cannot write " + job.launch.file);

@@ -131,7 +131,8 @@ class Triage {
   }
 
   std::vector<KnownFinding> touched() const {
-    auto findings = touched_findings(means_.knowledge, target_.device, Vocabulary(finding_.launch().source));
+    auto findings =
+        touched_findings(means_.knowledge.answers_for(target_.device), Vocabulary(finding_.launch().source));
     std::erase_if(findings, [&](const KnownFinding& one) { return !is_of_manner(*one.result, finding_.seen.result); });
     return findings;
   }

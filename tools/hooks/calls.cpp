@@ -1,8 +1,8 @@
 #include "calls.hpp"
 
-#include <unistd.h>
-
+#include <chrono>
 #include <cstdlib>
+#include <thread>
 
 namespace hooks {
 
@@ -13,7 +13,7 @@ void crash() {
 }
 
 void hang() {
-  for (;;) pause();
+  for (;;) std::this_thread::sleep_for(std::chrono::hours(1));
 }
 
 cl_int reply(const Bytes& answer, size_t size, void* value, size_t* size_out) {

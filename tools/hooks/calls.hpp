@@ -20,13 +20,15 @@ auto argument_from_end(Arguments... arguments) {
   return std::get<sizeof...(Arguments) - 1 - FromEnd>(std::tuple(arguments...));
 }
 
-// Ends a call with `code`, whether the call returns its code or an object.
+// Ends a call with `code`, whether the call returns its code, or gives it through its last argument, or has none.
 template <class Returned, class... Arguments>
-Returned ending_with(cl_int code, Arguments... arguments) {
+Returned ending_with([[maybe_unused]] cl_int code, [[maybe_unused]] Arguments... arguments) {
   if constexpr (std::is_same_v<Returned, cl_int>) {
     return code;
-  } else {
-    if (cl_int* code_out = argument_from_end<0>(arguments...)) *code_out = code;
+  } else if constexpr (std::is_pointer_v<Returned>) {
+    if constexpr (std::is_same_v<decltype(argument_from_end<0>(arguments...)), cl_int*>) {
+      if (cl_int* code_out = argument_from_end<0>(arguments...)) *code_out = code;
+    }
     return nullptr;
   }
 }

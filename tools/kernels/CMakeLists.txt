@@ -1,5 +1,5 @@
 clq_apply_sanitizers()
 add_subdirectory(launch)
 clq_library(kernels PUBLIC clq_runner clq_launch)
-target_include_directories(clq_kernels SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_link_libraries(clq_kernels PRIVATE clq_opencl_headers)
 clq_embed(clq_kernels kernel_preludes ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/shaken_builtins.cl)

@@ -27,7 +27,7 @@ std::string launch_to_record(const std::string& file, const std::filesystem::pat
   const FileContents copy{folder / "launch.cl", standing_alone(std::move(launch))};
   if (copy.contents.size() > max_launch_file_bytes) return file;
   replace_files({copy});
-  return copy.path;
+  return copy.path.string();
 }
 
 }  // namespace clq

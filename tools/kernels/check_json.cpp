@@ -73,7 +73,7 @@ Json test_json(const TestCheck& check, const Redactor& redactor) {
 }
 
 Json file_json(const FileCheck& file, const Redactor& redactor) {
-  Json json{{"file", redactor.clean(file.kernel.file)},
+  Json json{{"file", redactor.clean(file.kernel.file.string())},
             {"options", redactor.clean(file.kernel.options)},
             {"failed", file.is_red()},
             {"devices", Json::array()},
@@ -96,7 +96,7 @@ std::string check_json(const CheckReport& report, const Scratch& scratch) {
   json["driver_errors"] = report.driver_errors;
   if (const auto& reduction = report.reduction) {
     const Criteria& criteria = reduction->criteria;
-    json["reduction"] = {{"file", redactor.clean(reduction->file->kernel.file)},
+    json["reduction"] = {{"file", redactor.clean(reduction->file->kernel.file.string())},
                          {"test", reduction->launch ? Json(criteria.kernel.tests[0].name) : Json()},
                          {"device", criteria.broken.device.id},
                          {"witness", criteria.witness ? Json(criteria.witness->device.id) : Json()},

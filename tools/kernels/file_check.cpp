@@ -9,7 +9,7 @@ namespace {
 
 DeviceRecord record_for(const DeviceCheck& build, const std::vector<TestCheck>& tests, const Knowledge& knowledge,
                         const Vocabulary& source) {
-  DeviceRecord record{.touched = touched_findings(knowledge, build.target.device, source),
+  DeviceRecord record{.touched = touched_findings(knowledge.answers_for(build.target.device), source),
                       .has_trouble = !build.as_expected};
   std::set<ProbeId> alike;
   const auto add_crash = [&](const std::string& detail, const std::string& log) {

@@ -109,8 +109,11 @@ std::string with_includes_inlined(const Launch& kernel) {
 std::optional<std::string> preprocessed(const Launch& kernel, const Device& device, const Scratch& scratch) {
   const fs::path folder = scratch.new_folder();
   replace_files({{folder / "input.cl", kernel.source}});
-  std::vector<std::string> arguments{
-      "cpp", "-P", "-undef", "-nostdinc", "-w", "-x", "c", folder / "input.cl", "-o", folder / "output.cl"};
+  std::vector<std::string> arguments{"cpp",    "-P",
+                                     "-undef", "-nostdinc",
+                                     "-w",     "-x",
+                                     "c",      (folder / "input.cl").string(),
+                                     "-o",     (folder / "output.cl").string()};
   for (const std::string& macro : macros_of(kernel, device)) arguments.push_back("-D" + macro);
   for (const fs::path& headers : include_folders(kernel)) arguments.push_back("-I" + headers.string());
   try {

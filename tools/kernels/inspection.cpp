@@ -42,7 +42,8 @@ std::optional<Driver> oclgrind_driver() {
     for (const char* libraries : {"lib/oclgrind", "lib", "lib64/oclgrind", "lib64"}) {
       const fs::path library = folder / ".." / libraries / "liboclgrind-rt-icd.so";
       std::error_code not_there;
-      if (folder.is_absolute() && fs::exists(library, not_there)) return Driver{library.filename(), library};
+      if (folder.is_absolute() && fs::exists(library, not_there))
+        return Driver{library.filename().string(), library.string()};
     }
   }
   return std::nullopt;
@@ -66,7 +67,7 @@ std::optional<FlawPlace> place_in(std::string_view line, const UserKernel& kerne
   constexpr size_t longest_place = 4096;
   std::match_results<std::string_view::const_iterator> parts;
   if (line.size() > longest_place || !std::regex_match(line.begin(), line.end(), parts, form)) return std::nullopt;
-  return FlawPlace{fs::path(users_file(parts[2], kernel)).lexically_normal(), std::stoul(parts[1])};
+  return FlawPlace{fs::path(users_file(parts[2], kernel)).lexically_normal().string(), std::stoul(parts[1])};
 }
 
 std::vector<Flaw> flaws_in(std::string_view log, const UserKernel& kernel) {
@@ -168,7 +169,7 @@ class Simulation {
     log_ = scratch_.new_folder() / "log";
     replace_files({{log_, ""}});
     Driver driver = oclgrind_.driver;
-    driver.environment = {{"OCLGRIND_LOG", log_},
+    driver.environment = {{"OCLGRIND_LOG", log_.string()},
                           {"OCLGRIND_MAX_ERRORS", "300"},
                           {"OCLGRIND_DATA_RACES", flag(watch.races)},
                           {"OCLGRIND_UNINITIALIZED", flag(watch.uninitialised)},

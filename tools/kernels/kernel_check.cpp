@@ -101,27 +101,24 @@ std::string with_option(const std::string& options, std::string_view option) {
 }
 
 LaunchOrder staged(const UserKernel& kernel, const Scratch& scratch, const fs::path& folder) {
-  LaunchOrder order{.file = has_settings(kernel) ? fs::absolute(kernel.file) : "",
+  LaunchOrder order{.file = has_settings(kernel) ? fs::absolute(kernel.file).string() : "",
                     .options = kernel.options,
-                    .source_file = folder / "kernel.cl"};
+                    .source_file = (folder / "kernel.cl").string()};
   replace_files({{order.source_file, kernel.source}});
   if (kernel.source.find("include") != std::string::npos) {
-    // Drivers disagree on how to quote a path, so they get a link whose name needs no quotes.
-    const fs::path link = scratch.path() / link_name(kernel);
-    std::error_code already_there;
-    fs::create_directory_symlink(kernel.folder, link, already_there);
-    order.options = with_option(kernel.options, "-I " + link.string());
+    order.options =
+        with_option(kernel.options, "-I " + option_word_for(kernel.folder, scratch.path() / link_name(kernel)));
   }
   return order;
 }
 
 std::string with_users_paths(const std::string& log, const UserKernel& kernel, const Scratch& scratch) {
   return with_source_named(replace_all(log, (scratch.path() / link_name(kernel)).string(), kernel.folder.string()),
-                           scratch.path());
+                           scratch.path().string());
 }
 
 std::string users_file(const std::string& name, const UserKernel& kernel) {
-  if (name == "input.cl") return kernel.source_file.empty() ? kernel.file : kernel.source_file;
+  if (name == "input.cl") return (kernel.source_file.empty() ? kernel.file : kernel.source_file).string();
   const std::string link = link_name(kernel) + "/";
   const size_t at = name.find(link);
   return at == std::string::npos ? name : (kernel.file.parent_path() / name.substr(at + link.size())).string();

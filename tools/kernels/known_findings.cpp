@@ -35,9 +35,9 @@ bool died_alike(const std::optional<Death>& one, const std::optional<Death>& oth
 
 }  // namespace
 
-std::vector<KnownFinding> touched_findings(const Knowledge& knowledge, const Device& device, const Vocabulary& source) {
+std::vector<KnownFinding> touched_findings(const std::vector<Answer>& answers, const Vocabulary& source) {
   std::vector<KnownFinding> findings;
-  for (const Answer& answer : knowledge.answers_for(device)) {
+  for (const Answer& answer : answers) {
     if (answer.verdict != Verdict::affected || answer.impact == Impact::invalid_call) continue;
     const auto evidence = std::find_if(answer.evidence.begin(), answer.evidence.end(), [](const Evidence& one) {
       return one.result && is_finding(one.result->status);

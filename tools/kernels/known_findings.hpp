@@ -21,8 +21,8 @@ struct KnownFinding {
   bool is_everyday = false;        // Its words are such as `for` and `get_global_id`, which few kernels lack.
 };
 
-// The findings of valid programs that affect this device, and are about words of the source. The gravest first.
-std::vector<KnownFinding> touched_findings(const Knowledge& knowledge, const Device& device, const Vocabulary& source);
+// The findings of valid programs that affect a device, and are about words of the source. The gravest first.
+std::vector<KnownFinding> touched_findings(const std::vector<Answer>& answers, const Vocabulary& source);
 
 // The recorded crashes, of any driver, that printed the same message. Failing that, those among `touched` that ended
 // by the same signal, both in a build or both after one.

@@ -1,8 +1,6 @@
 #include "reduction.hpp"
 
-#include <dirent.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -12,6 +10,7 @@
 #include "installation.hpp"
 #include "launch_file.hpp"
 #include "pruning.hpp"
+#include "system.hpp"
 #include "text.hpp"
 
 namespace clq {
@@ -43,13 +42,11 @@ void run_cvise(Reduction& reduction, const Scratch& scratch, size_t jobs, const 
                            shell_quote(plan_file.string()), shell_quote(fs::current_path().string()))}});
   fs::permissions(judge, fs::perms::owner_all);
 
-  // C-Vise makes a socket in TMPDIR, and a socket's path has at most 107 bytes. This name for the folder is short.
-  const std::unique_ptr<DIR, int (*)(DIR*)> temporary(opendir(scratch.new_folder().c_str()), closedir);
-  if (!temporary) throw InputError("cannot open a temporary folder in " + scratch.path().string());
+  // C-Vise makes a socket in TMPDIR, and a socket's path has at most 107 bytes.
   Process cvise({.arguments = {"cvise", "--tidy", "--skip-key-off", "--shaddap", "--skip-interestingness-test-check",
-                               "--pass-group", "opencl-120", "--n", std::to_string(jobs), "--timeout", "600", judge,
-                               candidate_name},
-                 .environment = {{"TMPDIR", fmt::format("/proc/{}/fd/{}", getpid(), dirfd(temporary.get()))}},
+                               "--pass-group", "opencl-120", "--n", std::to_string(jobs), "--timeout", "600",
+                               judge.string(), candidate_name},
+                 .environment = {{"TMPDIR", short_name_for(scratch.new_folder())}},
                  .folder = folder});
   while (!cvise.ending()) {
     cvise.receive(200ms);

@@ -232,7 +232,7 @@ Starter starter_for(const UserKernel& kernel, const std::vector<Target>& targets
     const Shapes shapes =
         ask_shapes(whole, words_of(source + "\n" + kernel.options), build.kernels, target, supervision);
     Launch launch{
-        .name = kernel.file.stem(),
+        .name = kernel.file.stem().string(),
         .needs = kernel.needs,
         .source = fmt::format("// The sizes and values above are guesses: put in those that your application uses.\n"
                               "#include \"{}\"",

@@ -87,7 +87,7 @@ TestRuns run_tests(const UserKernel& kernel, const std::vector<size_t>& tests, c
   const auto folder = passing_folder(scratch);
   Job job = target.job(Task::probe);
   job.launch = staged(kernel, scratch, *folder);
-  job.launch.output_folder = *folder;
+  job.launch.output_folder = folder->string();
   for (const size_t index : tests) job.cases.push_back(kernel.tests[index].id);
   const Attempt attempt = run_all_cases(job, run_alone);
 

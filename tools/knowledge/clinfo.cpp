@@ -232,7 +232,7 @@ std::string why_no_entries(const std::vector<std::string>& lines) {
 Dump read_devices(std::string_view text) {
   if (text.size() > max_dump_bytes) throw Unreadable(fmt::format("is over the limit of {} bytes", max_dump_bytes));
   if (text.find('\0') != std::string_view::npos) {
-    throw Unreadable("holds NUL bytes, as the UTF-16 that PowerShell writes does: save it as UTF-8");
+    throw Unreadable("holds NUL bytes, as UTF-16 without its byte-order mark does: save it as UTF-8");
   }
   const auto lines = clean_lines(text);
   auto entries = entries_of_json(lines);

@@ -76,7 +76,7 @@ std::string column_entries(const Knowledge& knowledge) {
 // The code that `query` runs, in the order of its includes and without them.
 std::string shared_code() {
   std::string code;
-  for (const char* part : {"driver_families.h", "identify.h", "instruction_set.h", "figures.h", "decide.h"}) {
+  for (const char* part : {"driver_families.h", "identify.h", "../os/instruction_set.h", "figures.h", "decide.h"}) {
     for (const std::string_view line : split(header_parts().at(part), '\n')) {
       if (!line.starts_with("#include \"")) code.append(line).append("\n");
     }

@@ -6,6 +6,8 @@
 
 namespace clq {
 
+inline constexpr int most_traced_frames = 24;
+
 // Call it before any driver is loaded. A driver's handlers then come first, and only a signal that they pass on is
 // traced. The process still dies of that signal.
 void trace_crashes_to(const std::filesystem::path& file);

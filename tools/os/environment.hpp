@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdlib>
+#include <map>
 #include <string>
 
 namespace clq {
@@ -10,5 +11,7 @@ inline std::string variable(const char* name, const std::string& otherwise = "")
   const char* value = std::getenv(name);
   return value && *value ? value : otherwise;
 }
+
+std::map<std::string, std::string> all_variables();
 
 }  // namespace clq

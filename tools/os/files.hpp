@@ -11,8 +11,9 @@ namespace clq {
 // Reads a file or a pipe. Throws InputError if it is unreadable or too large.
 std::string read_bytes(const std::filesystem::path& path, std::uintmax_t max_bytes);
 
-// Likewise, without its UTF-8 byte-order mark.
+// Likewise, as UTF-8 without a byte-order mark. UTF-16 that has one is converted.
 std::string read_file(const std::filesystem::path& path, std::uintmax_t max_bytes);
+std::string read_standard_input(std::uintmax_t max_bytes);
 
 // The files in `folder` with this extension, sorted.
 std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder, std::string_view extension);
@@ -22,6 +23,9 @@ void make_folder(const std::filesystem::path& folder);
 
 // For a known name in a shared place: only this user may enter it. Throws InputError if somebody else was first.
 void make_private_folder(const std::filesystem::path& folder);
+
+// Its name starts with `prefix`, and only this user may enter it. Throws InputError.
+std::filesystem::path make_unique_folder(const std::filesystem::path& parent, std::string_view prefix);
 
 struct FileContents {
   std::filesystem::path path;
@@ -35,6 +39,10 @@ void replace_files(const std::vector<FileContents>& files);
 // Unlike a pipe or a device, such a file is sure to end.
 bool is_plain_file(const std::filesystem::path& path);
 
-bool is_writable(const std::filesystem::path& path);
+// The word for a folder in a driver's options. Drivers disagree on how to quote a path, so where links can be had it is
+// `link`, which is made if it is missing. Elsewhere it is the folder's own path, in quotes if it has a space.
+std::string option_word_for(const std::filesystem::path& folder, const std::filesystem::path& link);
+
+bool is_writable(const std::filesystem::path& folder);
 
 }  // namespace clq

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 
 namespace clq {
@@ -15,8 +16,12 @@ class FolderLock {
   FolderLock(const FolderLock&) = delete;
   FolderLock& operator=(const FolderLock&) = delete;
 
+  // A file system that has no locks is no reason to stop, so this may be false.
+  bool is_held() const { return is_held_; }
+
  private:
-  int descriptor_;
+  std::intptr_t file_;
+  bool is_held_ = false;
 };
 
 }  // namespace clq

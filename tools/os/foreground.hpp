@@ -1,4 +1,4 @@
-// Runs the user's own program as a shell would.
+// Runs the user's own program as a shell would. Only Linux has this, for `exec`.
 #pragma once
 
 #include <system_error>

@@ -22,6 +22,9 @@ struct Ending {
   int signal = 0;
 };
 
+// "SIGSEGV", "0xC0000005 (access violation)" or "exit(1)".
+std::string describe(const Ending& ending);
+
 // A child in a process group of its own, with a two-way channel of lines on descriptor 3. The group is killed when
 // the child ends or this object does. Use each object on one thread only.
 class Process {

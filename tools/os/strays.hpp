@@ -4,8 +4,8 @@
 
 namespace clq {
 
-// A driver may start a process that leaves its worker's group. While this object lives, such orphans become our own
-// children; when it goes, every child that is left is killed.
+// A driver may start a process that leaves its worker's group. On Linux such orphans become our own children while this
+// object lives, and are killed when it goes. On Windows they end with us. macOS cannot adopt one.
 class StrayCatcher {
  public:
   StrayCatcher();

@@ -60,10 +60,14 @@ constexpr std::array program_helpers{
   clGetDeviceInfo(device, query, sizeof text - 1, text, nullptr);
   return text;
 )"},
+    Helper{"lower_case(", "static std::string lower_case(std::string text)", R"(
+  for (char& letter : text) letter = char(std::tolower((unsigned char)letter));
+  return text;
+)"},
     Helper{"require(", "static void require(bool holds, const std::string& otherwise)", R"(
   if (holds) return;
   std::cout << "not run: " << otherwise << '\n';
-  _exit(2);
+  std::_Exit(2);
 )"},
 };
 
@@ -84,7 +88,7 @@ static cl_device_id find_device(const std::string& wanted) {
     clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, 63, devices, nullptr);
     for (int d = 0; devices[d]; ++d, ++index) {
       const std::string name = platform + (", " + device_text(devices[d], CL_DEVICE_NAME));
-      if (is_index ? wanted != std::to_string(index) : !strcasestr(name.c_str(), wanted.c_str())) continue;
+      if (is_index ? wanted != std::to_string(index) : lower_case(name).find(lower_case(wanted)) == std::string::npos) continue;
       std::cout << "device: " << name << ", " << device_text(devices[d], CL_DRIVER_VERSION) << '\n';
       return devices[d];
     }
@@ -105,27 +109,25 @@ int main(int argc, char** argv) {{
   }}
   const cl_device_id device = find_device(wanted);
   require(device, "no device matches " + wanted);
-{guards}  _exit(run(device) ? 0 : 1);
+{guards}  std::_Exit(run(device) ? 0 : 1);
 }}
 )";
 
 constexpr std::string_view exit_guard = R"(  std::atexit([] {
     std::cout << "observed a call of exit() in the driver\n";
-    _exit(1);
+    std::_Exit(1);
   });
 )";
 
-constexpr std::string_view hang_guard = R"(  std::signal(SIGALRM, [](int) {
-    std::cout << "observed no answer for 30 s\n";
-    _exit(1);
-  });
-  alarm(30);
+constexpr std::string_view hang_guard = R"(  std::thread([] {{
+    std::this_thread::sleep_for(std::chrono::seconds({0}));
+    std::cout << "observed no answer for {0} s\n";
+    std::_Exit(1);
+  }}).detach();
 )";
 
-// Long enough for a cold compiler.
-constexpr std::string_view last_resort_guard = R"(  std::signal(SIGALRM, [](int) { _exit(1); });
-  alarm(180);
-)";
+// The second is long enough for a cold compiler.
+constexpr int seconds_for_a_known_hang = 30, seconds_for_any_hang = 180;
 
 constexpr std::string_view libm_guard =
     R"(  // This links libm: Intel's 2022 runtime seeks a kernel's fma among the program's own libraries.
@@ -173,14 +175,14 @@ std::string header_lines(const std::string& code) {
        {"1_2", "clCreateCommandQueue|clCreateSampler|clEnqueueTask"}}};
   const std::array<std::pair<const char*, const char*>, 9> headers{
       {{"CL/cl_half.h", "cl_half_to_float"},
-       {"unistd.h", "_exit"},
        {"bit", "bit_cast"},
        {"cmath", "INFINITY|NAN|isnan|signbit|abs|from_libm"},
-       {"csignal", "SIGALRM"},
        {"cstdint", "SIZE_MAX"},
+       {"cstdlib", "_Exit"},
        {"cstring", "strcmp"},
        {"iomanip", "setprecision"},
-       {"iostream", "cout"}}};
+       {"iostream", "cout"},
+       {"thread", "thread"}}};
   const auto names = [&](const char* pattern) {
     return std::regex_search(code, std::regex(fmt::format("\\b({})\\b", pattern)));
   };
@@ -212,7 +214,8 @@ std::string code_namer(const ProgramParts& parts, const std::string& functions) 
 
 std::string main_text(const ProgramParts& parts, const std::string& functions) {
   const CaseResult& finding = parts.finding;
-  std::string guards(finding.status == Status::timeout ? hang_guard : last_resort_guard);
+  std::string guards =
+      fmt::format(hang_guard, finding.status == Status::timeout ? seconds_for_a_known_hang : seconds_for_any_hang);
   if (finding.observed.starts_with("exit(")) guards += exit_guard;
   if (functions.find("fma(") != std::string::npos) guards += libm_guard;
   const std::string no_workaround = fmt::format("require(false, {})", string_literal(parts.why_no_workaround));

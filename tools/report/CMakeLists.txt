@@ -15,8 +15,10 @@ file(GLOB page_sources CONFIGURE_DEPENDS page/*)
 clq_embed(clq_report page_files ${CMAKE_CURRENT_SOURCE_DIR}/page ${page_sources})
 
 file(GLOB_RECURSE suite_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/suites/*.[ch]pp ${PROJECT_SOURCE_DIR}/suites/*.h
-     ${PROJECT_SOURCE_DIR}/suites/*.cl ${PROJECT_SOURCE_DIR}/reference/*.hpp ${PROJECT_SOURCE_DIR}/tools/core/terms/*.hpp)
+     ${PROJECT_SOURCE_DIR}/suites/*.cl ${PROJECT_SOURCE_DIR}/reference/*.hpp ${PROJECT_SOURCE_DIR}/tools/core/terms/*.hpp
+     ${PROJECT_SOURCE_DIR}/tools/os/probing/*pp)
 list(FILTER suite_sources EXCLUDE REGEX "/suites/harness/worker/")
 clq_embed(clq_report embedded_sources ${PROJECT_SOURCE_DIR} ${suite_sources})
-# It changes with every probe.
-set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded_sources.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# These change with every probe, and with the page.
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded_sources.cpp ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -37,7 +37,7 @@ std::vector<std::string> indexed_folders(const fs::path& folder) {
   const std::string index = read_file(folder / "index.md", max_report_bytes);
   std::vector<std::string> names;
   for (const auto& entry : fs::directory_iterator(folder)) {
-    const std::string name = entry.path().filename();
+    const std::string name = entry.path().filename().string();
     if (index.find("](" + name + "/report.md)") != std::string::npos) names.push_back(name);
   }
   return names;
@@ -64,7 +64,7 @@ std::vector<std::string> write_report(const fs::path& folder, const std::string&
   if (has_mark(folder / "index.md", index_mark)) fs::remove(folder / "index.md");
 
   std::vector<std::string> paths;
-  for (auto file = files.begin(); file != unwritten; ++file) paths.push_back(file->path);
+  for (auto file = files.begin(); file != unwritten; ++file) paths.push_back(file->path.string());
   return paths;
 }
 

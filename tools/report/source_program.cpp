@@ -18,7 +18,7 @@ constexpr std::string_view program_opening = R"(// The clquirks probe {probe}. S
 // This is {file} as it is written, with the files that it includes set in their places,
 // and then a main that runs this one probe. Its TRIGGER block shows the fault.
 //
-//   c++ -std=c++20 -g -static-libstdc++ repro.cpp -lOpenCL -o repro
+//   c++ -std=c++20 -g -static-libstdc++ repro.cpp -lOpenCL -o repro      (with MinGW, add -static -lquadmath)
 //   ./repro [--case ID] [--workaround] [DEVICE: an index, or text in its or its platform's name]
 //
 // Without --case it runs {cases}.
@@ -40,7 +40,7 @@ const repro::Subject& repro::subject() {{
 // As the compiler seeks it: beside the file that names it, and then on the include path.
 std::optional<std::string> embedded_header(std::string_view name, const std::filesystem::path& includer) {
   for (const std::filesystem::path& folder :
-       {includer.parent_path(), {"suites/harness"}, {"reference"}, {"tools/core/terms"}}) {
+       {includer.parent_path(), {"suites/harness"}, {"reference"}, {"tools/core/terms"}, {"tools/os/probing"}}) {
     const std::string path = (folder / name).lexically_normal().generic_string();
     if (embedded_sources().contains(path)) return path;
   }
@@ -105,6 +105,7 @@ std::string source_program(const ProbeEntry& entry, const CaseId& reported) {
   files.add(entry.source_file);
   if (files.has("suites/simulation/workload.hpp")) files.add("suites/simulation/workload.cpp");
   files.add("suites/harness/repro_main.cpp");
+  files.add("tools/os/probing/host.cpp");
 
   const size_t line = split(program_opening, '\n').size() + files.lines_before_mark();
   const std::string cases = reported == whole_case ? "the probe's usual cases" : "the case " + reported.text;

@@ -21,8 +21,11 @@ std::optional<Shift> shift_between_findings(const State& before, const State& af
   const bool both_have_impact = before.impact && after.impact;
   if (both_have_impact && after.impact < before.impact) return Shift::graver;
   if (before.status == Status::quirk && after.status != Status::quirk) return Shift::graver;
+  const bool is_milder = both_have_impact && after.impact != before.impact;
+  // A spoilt heap gives a wrong value in one process, and a crash in the next.
+  if (before.flaky && is_milder) return Shift::incidental;
   if (before.status != after.status) return Shift::altered;
-  if (both_have_impact && after.impact != before.impact) return Shift::milder;
+  if (is_milder) return Shift::milder;
   return before.flaky == after.flaky ? std::nullopt : std::optional(Shift::incidental);
 }
 

@@ -1,6 +1,7 @@
 #include "matrix_set.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "driver_identity.hpp"
@@ -57,27 +58,37 @@ std::string without_records(std::string text, const std::string& list) {
 // parsed once, and results only where they can be evidence.
 std::vector<Matrix> read_matrices(const std::vector<fs::path>& paths, const std::vector<Device>& asked) {
   const auto files = matrix_files(paths);
-  if (files.empty()) return {};
-  const std::string first = read_file(files[0], max_matrix_bytes);
-  const std::string_view shared = records_of(first, "probes");
-  const auto shared_probes =
-      shared.empty() ? std::vector<Probe>() : parse_matrix(without_records(first, "results"), files[0].string()).probes;
+  std::vector<std::string> texts(files.size());
+  for_each_index(files.size(), available_cores(), [&](size_t i) { texts[i] = read_file(files[i], max_matrix_bytes); });
+
+  // Of each file, the first that has the same probes.
+  std::vector<size_t> firsts(files.size());
+  std::map<std::string_view, size_t> seen;
+  for (size_t i = 0; i < files.size(); ++i) {
+    const std::string_view probes = records_of(texts[i], "probes");
+    firsts[i] = probes.empty() ? i : seen.try_emplace(probes, i).first->second;
+  }
 
   std::set<Family> families;
   for (const Device& device : asked) families.insert(identify(device).family);
   const auto is_related = [&](const Device& device) { return families.contains(identify(device).family); };
 
   std::vector<Matrix> matrices(files.size());
-  for_each_index(files.size(), available_cores(), [&](size_t i) {
-    std::string text = i == 0 ? first : read_file(files[i], max_matrix_bytes);
-    const bool shares = !shared.empty() && records_of(text, "probes") == shared;
-    if (shares) text = without_records(std::move(text), "probes");
-    if (shares && !asked.empty()) {
-      matrices[i] = parse_matrix(without_records(text, "results"), files[i].string(), shared_probes);
-      if (std::none_of(matrices[i].devices.begin(), matrices[i].devices.end(), is_related)) return;
+  const auto parse = [&](size_t i) {
+    const std::string name = files[i].string();
+    const bool shares = firsts[i] != i;
+    const std::string text = shares ? without_records(std::move(texts[i]), "probes") : std::move(texts[i]);
+    if (!asked.empty()) {
+      matrices[i] = parse_matrix(without_records(text, "results"), name);
+      if (std::ranges::none_of(matrices[i].devices, is_related)) return;
     }
-    matrices[i] = shares ? parse_matrix(text, files[i].string(), shared_probes) : parse_matrix(text, files[i].string());
-  });
+    matrices[i] = shares ? parse_matrix(text, name, matrices[firsts[i]].probes) : parse_matrix(text, name);
+  };
+  for (const bool of_firsts : {true, false}) {
+    for_each_index(files.size(), available_cores(), [&](size_t i) {
+      if ((firsts[i] == i) == of_firsts) parse(i);
+    });
+  }
   tell_devices_apart(matrices);
   return matrices;
 }

@@ -31,7 +31,7 @@ std::vector<ProbeEntry> in_running_order(std::vector<ProbeEntry> probes) {
     places[entry.probe.id] = sizes[entry.probe.suite]++;
   }
   const auto rank = [&](const ProbeEntry& entry) {
-    return std::tuple(entry.role != Role::opening, entry.role != Role::setup, entry.uses_reference,
+    return std::tuple(entry.role != Role::opening, entry.role != Role::setup, entry.probe.uses_reference,
                       entry.use != Use::valid, !owners.contains(entry.probe.id),
                       places.at(entry.probe.id) / sizes.at(entry.probe.suite));
   };
@@ -101,9 +101,9 @@ ChosenProbe with_cases(const ProbeEntry& entry, const Selection& selection) {
 }
 
 Json ask_worker(const std::string& question) {
-  Process worker({.arguments = {worker_program(), question}});
+  Process worker({.arguments = worker_command({question})});
   const auto reply = worker.receive(std::chrono::minutes(1));
-  if (!reply) throw InputError(fmt::format("{} does not run: {}", worker_program().string(), trim(worker.output())));
+  if (!reply) throw InputError(fmt::format("{} does not run: {}", worker_command({}).back(), trim(worker.output())));
   return Json::parse(*reply);
 }
 
@@ -128,7 +128,10 @@ std::vector<Probe> described_probes(const std::vector<ProbeEntry>& entries) {
   return probes;
 }
 
-std::filesystem::path loader_file() { return ask_worker("--loader").get<std::string>(); }
+std::filesystem::path loader_file() {
+  static const std::string file = ask_worker("--loader");
+  return file;
+}
 
 Selection with_launches(Selection selection, const std::vector<ProbeEntry>& catalogue) {
   if (std::none_of(catalogue.begin(), catalogue.end(), is_launch)) return selection;

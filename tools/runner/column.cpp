@@ -92,7 +92,7 @@ std::optional<std::string> Column::obstacle() const {
 
 Job Column::job_for(const ChosenProbe& entry, Task task) const {
   Job job = target_.job(task, entry.probe.id);
-  if (entry.uses_reference) job.reference_folder = std::shared_future(reference_).get().folder;
+  if (entry.probe.uses_reference) job.reference_folder = std::shared_future(reference_).get().folder.string();
   job.launch.file = entry.launch_file;
   job.large = method_.large;
   job.thorough = entry.thorough;
@@ -210,12 +210,12 @@ void Column::check_health(const ChosenProbe& last) {
                           simplest.probe.id.text, account_of(attempt));
 }
 
-// A fix is proven by the unchanged trigger. It is there for valid programs.
+// A fix is proven by the unchanged trigger, and by nothing else.
 std::optional<Attempt> Column::try_workaround(const ChosenProbe& entry, const Result& finding, SharedWorker& shared) {
-  if (entry.probe.fix && finding.impact != Impact::invalid_call) {
+  if (entry.probe.fix) {
     Driver fixed = target_.driver;
-    fixed.fix = entry.probe.fix;
-    return run_alone(entry, job_for(entry, Task::probe), fixed);
+    fixed.fix = fix_for(entry.probe, finding.impact);
+    return fixed.fix ? std::optional(run_alone(entry, job_for(entry, Task::probe), fixed)) : std::nullopt;
   }
   if (entry.written_workaround.empty()) return std::nullopt;
   const Job job = job_for(entry, Task::workaround);
@@ -234,7 +234,7 @@ void Column::follow_up(const ChosenProbe& entry, Result& finding, SharedWorker& 
     if (!is_settled(attempt->status)) finding.workaround = WorkaroundResult::fails;
     if (attempt->status != Status::pass) finding.workaround_detail = account_of(*attempt);
   }
-  if (target_.device.emulated) {
+  if (!target_.real_driver.empty()) {
     const Job own = job_for(entry, Task::probe);
     const Job job{.probe = own.probe,
                   .launch = own.launch,

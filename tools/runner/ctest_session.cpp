@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <unistd.h>
 
 #include <fstream>
 
@@ -12,6 +11,7 @@
 #include "matrix_file.hpp"
 #include "model_json.hpp"
 #include "protocol_json.hpp"
+#include "system.hpp"
 #include "text.hpp"
 
 namespace clq {
@@ -41,9 +41,9 @@ namespace {
 namespace fs = std::filesystem;
 
 std::vector<std::string> list_variable(const char* name) {
-  const std::string text = replace_all(variable(name), ";", ":");
+  const std::string text = replace_all(variable(name), {&this_system.list_separator, 1}, ";");
   std::vector<std::string> items;
-  for (const auto item : split(text, ':')) {
+  for (const auto item : split(text, ';')) {
     if (!trim(item).empty()) items.emplace_back(trim(item));
   }
   return items;
@@ -74,7 +74,7 @@ fs::path from_callers_folder(const fs::path& path) { return fs::absolute(variabl
 // An installed tree may be read-only.
 fs::path usual_out() {
   if (is_writable(".")) return fs::absolute("clquirks-out");
-  fs::path folder = fs::temp_directory_path() / fmt::format("clquirks-out-{}", getuid());
+  fs::path folder = fs::temp_directory_path() / fmt::format("clquirks-out-{}", user_tag());
   make_private_folder(folder);
   return folder;
 }

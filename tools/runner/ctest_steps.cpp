@@ -192,7 +192,8 @@ ExitCode begin(const std::filesystem::path& usual_baselines) {
   print_driver_trouble(inventory);
   survey.begin(inventory);
   survey.publish({});
-  files.write(Session{named_for_tests(inventory.targets), options.baseline});
+  files.write(Session{named_for_tests(inventory.targets),
+                      options.baseline ? std::optional(options.baseline->string()) : std::nullopt});
   return ExitCode::done;
 }
 

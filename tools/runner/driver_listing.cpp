@@ -8,6 +8,7 @@
 #include "driver_settings.hpp"
 #include "drivers.hpp"
 #include "hook_messages.hpp"
+#include "installation.hpp"
 #include "instruction_set.h"
 #include "parallel.hpp"
 #include "privacy.hpp"
@@ -73,7 +74,8 @@ Inventory list_drivers(const std::vector<Driver>& drivers, const Supervision& su
       inventory.errors.push_back(*error);
       continue;
     }
-    const Listing& listing = std::get<Listing>(answers[i]);
+    Listing& listing = std::get<Listing>(answers[i]);
+    for (ListedDevice& listed : listing.devices) listed.device.emulated |= !emulator().empty();
     if (!listing.error.empty()) {
       inventory.errors.push_back({drivers[i].name, Status::fail, redactor.clean(listing.error)});
       if (listing.idle) inventory.idle.insert(drivers[i].name);

@@ -3,6 +3,7 @@
 #include "environment.hpp"
 #include "errors.hpp"
 #include "files.hpp"
+#include "system.hpp"
 #include "text.hpp"
 
 namespace clq {
@@ -16,13 +17,13 @@ constexpr size_t max_loader_bytes = 64 << 20;
 
 // A link is not followed: the faulty driver reads its faults from the name that it is opened by.
 Driver from_library(const fs::path& library) {
-  return {library.filename(), fs::exists(library) ? fs::absolute(library) : library};
+  return {library.filename().string(), (fs::exists(library) ? fs::absolute(library) : library).string()};
 }
 
 // Loaders take off one line feed, and pass all the rest to dlopen.
 Driver from_icd_file(const fs::path& file) {
   const std::string contents = read_file(file, max_icd_bytes);
-  Driver driver{file.filename(), std::string(trim(split(trim(contents), '\n').front()))};
+  Driver driver{file.filename().string(), std::string(trim(split(trim(contents), '\n').front()))};
   const bool had_byte_order_mark = fs::is_regular_file(file) && fs::file_size(file) != contents.size();
   if (driver.library.empty()) {
     driver.flaw = "it names no library";
@@ -39,14 +40,14 @@ void add_folder(std::vector<Driver>& drivers, const fs::path& folder) {
     try {
       drivers.push_back(from_icd_file(file));
     } catch (const InputError& error) {
-      drivers.push_back({.name = file.filename(), .flaw = error.what()});
+      drivers.push_back({.name = file.filename().string(), .flaw = error.what()});
     }
   }
 }
 
 // A loader has its folder compiled in, and conda's and Nix's are not the system's. No call tells it.
 fs::path vendors_folder_of(const fs::path& loader) {
-  const std::string code = read_file(loader, max_loader_bytes);
+  const std::string code = read_bytes(loader, max_loader_bytes);
   for (const std::string_view text : split(code, '\0')) {
     if (text.starts_with('/') && (text.ends_with("/OpenCL/vendors") || text.ends_with("/OpenCL/vendors/"))) return text;
   }
@@ -64,7 +65,7 @@ std::vector<fs::path> usual_folders() {
 
 // As ocl-icd does, a bare name is also sought among the registered drivers.
 fs::path icd_file_named(const fs::path& name) {
-  if (name.has_parent_path() || fs::exists(name)) return name;
+  if (name.has_parent_path() || fs::exists(name) || !this_system.has_icd_files) return name;
   auto folders = usual_folders();
   if (const fs::path named = variable("OCL_ICD_VENDORS"); fs::is_directory(named))
     folders.insert(folders.begin(), named);
@@ -82,7 +83,8 @@ void add_choice(std::vector<Driver>& drivers, const fs::path& choice) {
   } else if (choice.extension() == ".icd") {
     drivers.push_back(from_icd_file(icd_file_named(choice)));
     if (drivers.back().library.empty()) throw InputError(choice.string() + " is empty; it should name a library");
-  } else if (fs::exists(choice) || (!choice.has_parent_path() && choice.string().find(".so") != std::string::npos)) {
+  } else if (fs::exists(choice) ||
+             (!choice.has_parent_path() && choice.string().find(this_system.library_suffix) != std::string::npos)) {
     drivers.push_back(from_library(choice));
   } else {
     throw InputError("there is no driver at " + choice.string() + "; give an .icd file, a folder of them or a library");
@@ -93,11 +95,13 @@ void add_choice(std::vector<Driver>& drivers, const fs::path& choice) {
 std::vector<Driver> system_drivers() {
   std::vector<Driver> drivers;
   const std::string filenames = variable("OCL_ICD_FILENAMES");
-  for (const auto library : split(filenames, ':')) {
+  for (const auto library : split(filenames, this_system.list_separator)) {
     if (!library.empty()) drivers.push_back(from_library(library));
   }
   const fs::path vendors = variable("OCL_ICD_VENDORS");
-  if (vendors.empty()) {
+  if (!this_system.has_icd_files) {
+    for (const std::string& library : registered_drivers()) drivers.push_back(from_library(library));
+  } else if (vendors.empty()) {
     for (const auto& folder : usual_folders()) {
       if (fs::is_directory(folder)) add_folder(drivers, folder);
       // conda's package of this name links the system's folder here, and its loader follows the link.

@@ -1,10 +1,9 @@
 #include "driver_settings.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 
+#include "environment.hpp"
 #include "identify.h"
 
 namespace clq {
@@ -41,11 +40,8 @@ constexpr const char* withheld = "POCL_REMOTE*|CLQUIRKS_HOOKS";
 
 std::map<std::string, std::string> driver_settings(const std::string& family) {
   std::map<std::string, std::string> settings;
-  for (char** entry = environ; *entry; ++entry) {
-    const std::string_view text = *entry;
-    const std::string name(text.substr(0, text.find('=')));
-    const std::string value(text.substr(std::min(name.size() + 1, text.size())));
-    const auto lists_it = [&](const Settings& known) {
+  for (const auto& [name, value] : all_variables()) {
+    const auto lists_it = [&, &name = name](const Settings& known) {
       return clquirks_fits(family.c_str(), known.families) && clquirks_fits(name.c_str(), known.names);
     };
     if (value.empty() || clquirks_fits(name.c_str(), no_settings)) continue;

@@ -18,7 +18,7 @@ struct Target {
   Device device;
   Driver driver;
   size_t index = 0;
-  std::string real_driver;   // For an emulated device, the library that it forwards to.
+  std::string real_driver;   // For the faulty driver's device, the library that it forwards to.
   std::string library_file;  // The one that was loaded.
 
   Job job(Task task, const ProbeId& probe = {}) const;

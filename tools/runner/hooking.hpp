@@ -1,4 +1,4 @@
-// Puts the stand-in for the OpenCL loader in front of a program.
+// Tells the hooks what to do, and puts the stand-in for the OpenCL loader in front of a program.
 #pragma once
 
 #include "hook_messages.hpp"
@@ -6,7 +6,8 @@
 
 namespace clq {
 
-// The plan is left in `folder`. Throws InputError.
-void add_hooks(Command& command, HookPlan plan, const std::filesystem::path& folder);
+// Both throw InputError. The plan is left in `folder`.
+void add_hook_plan(Command& command, HookPlan plan, const std::filesystem::path& folder);
+void add_stand_in(Command& command);
 
 }  // namespace clq

@@ -4,10 +4,10 @@
 #include <fmt/format.h>
 #include <uv.h>
 
-#include <fstream>
 #include <random>
 
 #include "installation.hpp"
+#include "system.hpp"
 #include "text.hpp"
 
 namespace clq {
@@ -16,13 +16,9 @@ namespace {
 std::string operating_system() {
   uv_utsname_t system{};
   uv_os_uname(&system);
-  std::string kernel = fmt::format("{} {} {}", system.sysname, system.release, system.machine);
-  constexpr std::string_view key = "PRETTY_NAME=";
-  std::ifstream release("/etc/os-release");
-  for (std::string line; std::getline(release, line);) {
-    if (line.starts_with(key)) return fmt::format("{}, {}", replace_all(line.substr(key.size()), "\"", ""), kernel);
-  }
-  return kernel;
+  std::string description = fmt::format("{} {} {}", system.sysname, system.release, system.machine);
+  if (const std::string name = distribution_name(); !name.empty()) description = name + ", " + description;
+  return emulator().empty() ? description : description + ", under " + emulator();
 }
 
 std::string processor() {

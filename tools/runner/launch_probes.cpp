@@ -26,7 +26,7 @@ ProbeEntry entry_of_launch(const LaunchFile& file) {
                              .rule = header.rule.empty() ? "Its own launch file says what must hold." : header.rule,
                              .reports = header.reports,
                              .uses = header.uses},
-                   .launch_file = absolute(file.path)};
+                   .launch_file = absolute(file.path).string()};
   if (entry.probe.id.text.size() > max_id_bytes) {
     throw InputError(
         one_line(fmt::format("{}: its id is longer than the limit of {} bytes", file.path.string(), max_id_bytes)));

@@ -55,7 +55,7 @@ class CaseRecorder {
     if (is_among(id_, probe_.probe.cases)) job.cases = {id_};
     job.launch.file = probe_.launch_file;
     job.thorough = true;
-    job.trace_file = supervision_.scratch.new_folder() / "trace";
+    job.trace_file = (supervision_.scratch.new_folder() / "trace").string();
     if (sought) job.sought = fmt::format("expected {}, observed {}", sought->expected, sought->observed);
     return {Worker(target_.driver, supervision_).run(job), read_trace(job.trace_file)};
   }

@@ -9,6 +9,7 @@
 
 #include "driver_identity.hpp"
 #include "parallel.hpp"
+#include "system.hpp"
 
 namespace clq {
 namespace {
@@ -19,10 +20,10 @@ std::optional<Target> find_reference_device(const std::vector<Target>& targets, 
     const auto listed = list_drivers(find_drivers({choice}), supervision).targets;
     return listed.empty() ? std::nullopt : std::optional(listed.front());
   }
-  auto candidates = list_drivers({{.library = "libpocl.so.2"}}, supervision).targets;
+  auto candidates = list_drivers({{.library = this_system.pocl_library}}, supervision).targets;
   candidates.insert(candidates.end(), targets.begin(), targets.end());
   for (const auto& target : candidates) {
-    if (!target.device.emulated && is_cpu(target.device) && identify(target.device).family == Family{"pocl"}) {
+    if (target.real_driver.empty() && is_cpu(target.device) && identify(target.device).family == Family{"pocl"}) {
       return target;
     }
   }
@@ -35,7 +36,7 @@ Reference compute_reference(const std::vector<ChosenProbe>& probes, const std::v
                             const Supervision& supervision, size_t jobs) {
   std::vector<ProbeId> workloads;
   for (const auto& entry : probes) {
-    if (entry.uses_reference) workloads.push_back(entry.probe.id);
+    if (entry.probe.uses_reference) workloads.push_back(entry.probe.id);
   }
   if (workloads.empty() || targets.empty()) return {};
   const auto pocl = find_reference_device(targets, supervision);
@@ -51,7 +52,7 @@ Reference compute_reference(const std::vector<ChosenProbe>& probes, const std::v
     for (size_t i = next++; i < workloads.size(); i = next++) {
       if (!worker) worker.emplace(pocl->driver, supervision, caches_name(pocl->device.id, Use::valid));
       Job job = pocl->job(Task::reference, workloads[i]);
-      job.reference_folder = folder;
+      job.reference_folder = folder.string();
       if (worker->run(job).status == Status::pass) continue;
       failed[i] = workloads[i].text;
       worker.reset();

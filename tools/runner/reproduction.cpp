@@ -30,7 +30,7 @@ const Target* affected_target(const std::vector<Target>& devices, const Device& 
 }
 
 std::vector<Target> stand_ins(std::vector<Target> devices) {
-  std::erase_if(devices, [](const Target& target) { return !is_cpu(target.device) || target.device.emulated; });
+  std::erase_if(devices, [](const Target& target) { return !is_cpu(target.device) || !target.real_driver.empty(); });
   std::stable_partition(devices.begin(), devices.end(),
                         [](const Target& target) { return identify(target.device).family == Family{"pocl"}; });
   return devices;

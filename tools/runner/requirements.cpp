@@ -7,6 +7,7 @@
 
 #include "driver_identity.hpp"
 #include "identify.h"
+#include "system.hpp"
 #include "text.hpp"
 
 namespace clq {
@@ -32,12 +33,13 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
 }
 
 // The display chips of servers and virtual machines are from other makers, but for two old ones of ATI's.
+const std::map<std::string, std::string> gpu_makers{{"0x10de", "NVIDIA"}, {"0x1002", "AMD"}, {"0x8086", "Intel"}};
+
 std::optional<std::string> pci_gpu(const fs::path& device) {
-  static const std::map<std::string, std::string> makers{{"0x10de", "NVIDIA"}, {"0x1002", "AMD"}, {"0x8086", "Intel"}};
   constexpr const char* es1000_or_rage_xl = "0x515e|0x5969|0x4752";
   const std::string kind = first_word_of(device / "class");
-  const auto maker = makers.find(first_word_of(device / "vendor"));
-  if (maker == makers.end()) return std::nullopt;
+  const auto maker = gpu_makers.find(first_word_of(device / "vendor"));
+  if (maker == gpu_makers.end()) return std::nullopt;
   const bool is_amd = maker->second == "AMD";
   // AMD's Instinct calls itself an accelerator.
   if (!kind.starts_with("0x03") && !(is_amd && kind.starts_with("0x12"))) return std::nullopt;
@@ -83,15 +85,19 @@ std::optional<std::string> system_gpu(const fs::path& root) {
   for (const auto& device : entries_of(root / "sys/bus/pci/devices")) {
     if (auto gpu = pci_gpu(device)) return gpu;
   }
+  for (const std::uint16_t vendor : display_adapter_vendors()) {
+    const auto maker = gpu_makers.find(fmt::format("{:#06x}", vendor));
+    if (maker != gpu_makers.end()) return fmt::format("{}'s, among the display adapters", maker->second);
+  }
   // The GPUs of phones and boards are on no PCI bus, and a sandbox may show nothing but a device file.
   constexpr const char* computing_drivers = "amdgpu|i915|xe|nouveau|nvidia|panfrost|panthor|msm*|asahi|powervr";
   for (const auto& node : entries_of(root / "sys/class/drm")) {
     std::error_code may_be_missing;
-    const std::string driver = fs::read_symlink(node / "device/driver", may_be_missing).filename();
+    const std::string driver = fs::read_symlink(node / "device/driver", may_be_missing).filename().string();
     if (clquirks_fits(driver.c_str(), computing_drivers)) return "driven by " + driver;
   }
   for (const auto& file : entries_of(root / "dev")) {
-    if (clquirks_fits(file.filename().c_str(), "nvidia#*|kfd|mali#*|kgsl-3d#"))
+    if (clquirks_fits(file.filename().string().c_str(), "nvidia#*|kfd|mali#*|kgsl-3d#"))
       return "/dev/" + file.filename().string();
   }
   return std::nullopt;

@@ -268,7 +268,7 @@ std::string Survey::rerun_command(const Result& result, const std::optional<Case
   };
   for (const auto& driver : options.drivers) add("--driver", driver);
   if (probe_of(result).suite == Suite::kernels) {
-    for (const auto& path : options.kernels) add("--kernels", path);
+    for (const auto& path : options.kernels) add("--kernels", path.string());
   }
   add("--device", result.device.text);
   add("--probe", result.probe.text);

@@ -18,6 +18,7 @@
 #include "installation.hpp"
 #include "interruption.hpp"
 #include "protocol_json.hpp"
+#include "system.hpp"
 #include "text.hpp"
 
 namespace clq {
@@ -36,14 +37,11 @@ std::string text_of(const std::array<char, Size>& field) {
   return {field.data(), strnlen(field.data(), Size)};
 }
 
-std::string describe(const Ending& ending) {
-  if (ending.signal == 0) return fmt::format("exit({})", ending.code);
-  const char* name = sigabbrev_np(ending.signal);
-  return name ? fmt::format("SIG{}", name) : fmt::format("signal {}", ending.signal);
-}
-
 // Not an object, if there is no line or a dying worker has cut it short.
 Json parse_reply(const std::optional<std::string>& line) { return Json::parse(line.value_or(""), nullptr, false); }
+
+// Only Linux's loaders can be shown one driver. There, CLQUIRKS_NO_LOADER tells a loader's fault from a driver's.
+bool opens_driver_itself() { return !this_system.has_icd_files || !variable("CLQUIRKS_NO_LOADER").empty(); }
 
 // A worker leaves the user's folder, and its driver may load a compiler after that.
 std::string with_full_paths(std::string_view folders) {
@@ -85,18 +83,19 @@ void Worker::start(const std::vector<std::string>& arguments) {
   if (!(std::ofstream(vendors / "driver.icd") << driver_.library << std::endl)) {
     throw InputError(fmt::format("cannot write in {}: {}", folder_.string(), std::strerror(errno)));
   }
-  Command command{.arguments = {worker_program()},
-                  .environment = {{"OCL_ICD_VENDORS", vendors / ""},
+  Command command{.arguments = worker_command(arguments),
+                  .environment = {{"OCL_ICD_VENDORS", (vendors / "").string()},
                                   {"OCL_ICD_FILENAMES", std::nullopt},
                                   {"OPENCL_VENDOR_PATH", std::nullopt},
-                                  {"TMPDIR", temporary}}};
-  command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
-  for (const char* name : cache_variables) command.environment[name] = caches_;
+                                  {direct_driver_variable, opens_driver_itself() ? driver_.library : ""}}};
+  for (const char* name : {"TMPDIR", "TMP", "TEMP"}) command.environment[name] = temporary.string();
+  for (const char* name : cache_variables) command.environment[name] = caches_.string();
   if (const std::string folders = variable("LD_LIBRARY_PATH"); !folders.empty()) {
     command.environment["LD_LIBRARY_PATH"] = with_full_paths(folders);
   }
   for (const auto& [name, value] : driver_.environment) command.environment[name] = value;
-  if (driver_.fix) add_hooks(command, {.forced = {*driver_.fix}}, folder_);
+  if (driver_.fix) add_hook_plan(command, {.forced = {*driver_.fix}}, folder_);
+  if (driver_.fix && !opens_driver_itself()) add_stand_in(command);
   process_ = std::make_unique<Process>(command);
 }
 
@@ -176,7 +175,7 @@ void Worker::add_death(Attempt& attempt, const Job& job) const {
 
 Attempt Worker::run(const Job& job) {
   const auto start_time = Clock::now();
-  if (!process_) start({"--serve", folder_ / "whereabouts"});
+  if (!process_) start({"--serve", (folder_ / "whereabouts").string()});
   process_->send(json_text(job));
   std::vector<CaseResult> ended;
   std::string first_log;
@@ -209,7 +208,7 @@ Attempt Worker::run_to_exit(const Job& job) {
 }
 
 std::variant<Listing, DriverError> Worker::list() {
-  start({"--list", folder_ / "whereabouts", driver_.library});
+  start({"--list", (folder_ / "whereabouts").string(), driver_.library});
   const Json reply = parse_reply(await_reply());
   const auto listing = reply.is_object() ? std::optional(reply.get<Listing>()) : std::nullopt;
   if (!listing || !listing->error.empty()) supervision_.scratch.check_room();

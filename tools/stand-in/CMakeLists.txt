@@ -1,15 +1,12 @@
 # Never sanitized, and with no library but the system's: it runs inside other people's programs.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(clquirks-stand-in SHARED ${sources} ../fixes/hook_messages.cpp ../kernels/tokens.cpp)
-target_include_directories(clquirks-stand-in PRIVATE ../core ../fixes ../kernels ${PROJECT_SOURCE_DIR}/workarounds)
-target_compile_definitions(clquirks-stand-in PRIVATE CL_USE_DEPRECATED_OPENCL_2_0_APIS CL_USE_DEPRECATED_OPENCL_2_2_APIS
-                           CL_USE_DEPRECATED_OPENCL_1_0_APIS= CL_USE_DEPRECATED_OPENCL_1_1_APIS= CL_USE_DEPRECATED_OPENCL_1_2_APIS=)
-target_link_libraries(clquirks-stand-in PRIVATE clq_hooks clq_terms nlohmann_json::nlohmann_json Threads::Threads
-                                                ${CMAKE_DL_LIBS})
-target_link_options(clquirks-stand-in PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL,--no-undefined
-                    LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-set_target_properties(clquirks-stand-in PROPERTIES OUTPUT_NAME OpenCL VERSION 1.0.0 SOVERSION 1 BUILD_RPATH "" INSTALL_RPATH ""
-                                                   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/clquirks/exec)
+# The part that applies fixes serves a worker too, where that has no loader to be replaced.
+set(fixing call_fixes.cpp prelude.cpp session.cpp)
+add_library(clq_fixing STATIC ${fixing} ../fixes/hook_messages.cpp ../kernels/tokens.cpp)
+target_include_directories(clq_fixing PUBLIC . ../core ../fixes PRIVATE ../kernels ${PROJECT_SOURCE_DIR}/workarounds)
+set(deprecated CL_USE_DEPRECATED_OPENCL_2_0_APIS CL_USE_DEPRECATED_OPENCL_2_2_APIS CL_USE_DEPRECATED_OPENCL_1_0_APIS=
+    CL_USE_DEPRECATED_OPENCL_1_1_APIS= CL_USE_DEPRECATED_OPENCL_1_2_APIS=)
+target_compile_definitions(clq_fixing PRIVATE ${deprecated})
+target_link_libraries(clq_fixing PUBLIC clq_hooks clq_terms nlohmann_json::nlohmann_json Threads::Threads)
 
 # Each fix of a call is compiled as it is shipped, in a namespace of its own.
 file(GLOB fixes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/workarounds/*.h)
@@ -27,4 +24,18 @@ foreach(file IN LISTS fixes)
 endforeach()
 file(CONFIGURE OUTPUT call_fixes.def CONTENT "${included}" @ONLY)
 file(CONFIGURE OUTPUT replaced_calls.def CONTENT "${replaced}" @ONLY)
-target_include_directories(clquirks-stand-in PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(clq_fixing PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+if(NOT LINUX)
+  return()
+endif()
+file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM sources ${fixing})
+add_library(clquirks-stand-in SHARED ${sources})
+target_include_directories(clquirks-stand-in PRIVATE ../kernels)
+target_compile_definitions(clquirks-stand-in PRIVATE ${deprecated})
+target_link_libraries(clquirks-stand-in PRIVATE clq_fixing ${CMAKE_DL_LIBS})
+target_link_options(clquirks-stand-in PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL,--no-undefined
+                    LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+set_target_properties(clquirks-stand-in PROPERTIES OUTPUT_NAME OpenCL VERSION 1.0.0 SOVERSION 1 BUILD_RPATH "" INSTALL_RPATH ""
+                                                   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/clquirks/exec)

@@ -76,6 +76,11 @@ Devices devices_of_call(cl_uint count, const cl_event* events) {
   return count > 0 && events ? devices_of(*events) : Devices();
 }
 
+Devices devices_of_call(const cl_context_properties* properties, auto...) {
+  while (properties && *properties && *properties != CL_CONTEXT_PLATFORM) properties += 2;
+  return devices_of(properties && *properties ? reinterpret_cast<cl_platform_id>(properties[1]) : nullptr);
+}
+
 template <class Object>
 Devices devices_of_call(Object* first, auto...) {
   return devices_of(first);

@@ -17,13 +17,7 @@ Api hooked_table;
 
 template <class Returned, class... Arguments>
 Returned lacking(Arguments... arguments) {
-  if constexpr (std::is_same_v<Returned, cl_int>) return CL_INVALID_OPERATION;
-  if constexpr (std::is_pointer_v<Returned>) {
-    if constexpr (std::is_same_v<decltype(argument_from_end<0>(arguments...)), cl_int*>) {
-      return ending_with<Returned>(CL_INVALID_OPERATION, arguments...);
-    }
-    return nullptr;
-  }
+  return ending_with<Returned>(CL_INVALID_OPERATION, arguments...);
 }
 
 // An old loader lacks the later functions.

@@ -1,8 +1,5 @@
 #include "session.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <fstream>
 #include <set>
@@ -43,10 +40,10 @@ void note(const clq::HookNote& what) {
   const auto is_new = [&](WrittenNotes& written) { return written.emplace(what.what, what.device, what.text).second; };
   if (plan().journal.empty() || !Shared<WrittenNotes>::use(is_new)) return;
   const std::string line = clq::Json(what).dump(-1, ' ', true, clq::Json::error_handler_t::replace) + "\n";
-  const int journal = open(plan().journal.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
-  if (journal < 0) return;
-  [[maybe_unused]] const auto written = write(journal, line.data(), line.size());
-  close(journal);
+  std::ofstream journal;
+  journal.rdbuf()->pubsetbuf(nullptr, 0);
+  journal.open(plan().journal, std::ios::app);
+  journal << line;
 }
 
 Devices devices_of(cl_platform_id platform) {

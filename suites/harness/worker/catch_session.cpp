@@ -10,44 +10,27 @@
 #endif
 
 #include <array>
-#include <csignal>
 #include <set>
 
 #include "case_results.hpp"
 #include "execution.hpp"
 #include "registry.hpp"
+#include "supervised.hpp"
+#include "system.hpp"
 
 namespace clq {
 namespace {
 
-// Catch2 installs its own handlers for these around each test body. A driver may need its own there: PoCL handles
+// Catch2 installs its own handlers for crashes around each test body. A driver may need its own there: PoCL handles
 // the SIGFPE of an integer division in a kernel.
-class DriverSignals {
- public:
-  void save() {
-    for (size_t i = 0; i < numbers.size(); ++i) sigaction(numbers[i], nullptr, &handlers_[i]);
-    sigaltstack(nullptr, &stack_);
-  }
-
-  void restore() const {
-    for (size_t i = 0; i < numbers.size(); ++i) sigaction(numbers[i], &handlers_[i], nullptr);
-    sigaltstack(&stack_, nullptr);
-  }
-
- private:
-  static constexpr std::array numbers{SIGINT, SIGILL, SIGFPE, SIGSEGV, SIGTERM, SIGABRT};
-  std::array<struct sigaction, numbers.size()> handlers_{};
-  stack_t stack_{};
-};
-
-DriverSignals driver_signals;
+std::function<void()> restore_drivers_handlers;
 Job next_job;
 Reporter next_reporter = [](const CaseReport&) {};
 Outcome last_outcome;
 
 void run_current_probe() {
   next_job.probe = {Catch::getResultCapture().getCurrentTestName()};
-  driver_signals.restore();
+  restore_drivers_handlers();
   std::string findings;
   last_outcome = execute(next_job, [&](const CaseReport& ended) {
     next_reporter(ended);
@@ -55,7 +38,7 @@ void run_current_probe() {
       findings += ended.result.id.text + ": " + account_of(ended.result) + "\n" + ended.log;
     }
   });
-  driver_signals.save();
+  restore_drivers_handlers = saved_handlers();
   INFO(name_of(last_outcome.status) << ": " << last_outcome.detail << '\n' << last_outcome.log);
   CHECK((last_outcome.status == Status::pass || last_outcome.status == Status::skip));
   INFO(findings);
@@ -75,9 +58,9 @@ int run_session(int argc, const char* const* argv) {
     return new Catch::Session;
   }();
   session.useConfigData({});
-  driver_signals.save();
+  restore_drivers_handlers = saved_handlers();
   const int code = session.run(argc, argv);
-  driver_signals.restore();
+  restore_drivers_handlers();
   return code;
 }
 
@@ -87,7 +70,8 @@ Outcome run_test_case(const Job& job, const Reporter& report) {
   next_job = job;
   next_reporter = report;
   last_outcome = {.detail = "the worker has no such probe"};
-  const std::array arguments{"clquirks-worker", "--reporter", "compact", "--out", "/dev/null", job.probe.text.c_str()};
+  const std::array arguments{"clquirks-worker",       "--reporter",          "compact", "--out",
+                             this_system.null_device, job.probe.text.c_str()};
   run_session(arguments.size(), arguments.data());
   return last_outcome;
 }

@@ -158,10 +158,7 @@ Build build_launch(const Gpu& gpu, const Launch& launch) {
   // A reproducer is not to show the file's other tests.
   const std::string source = recorder ? without_launch_comment(launch.source) : launch.source;
   if (!launch.folder.empty() && source.find("include") != std::string::npos) {
-    // Drivers disagree on how to quote a path, so they get a link whose name needs no quotes.
-    const std::filesystem::path link = scratch_folder() / "includes";
-    create_directory_symlink(launch.folder, link);
-    options += " -I " + link.string();
+    options += " -I " + option_word_for(launch.folder, scratch_folder() / "includes");
   }
   return build_by(launch.expects_build_failure ? BuildRoute::source : launch.route, gpu, source, options);
 }

@@ -1,12 +1,11 @@
 #include "listing.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
-#include <link.h>
 
 #include <array>
 #include <cstring>
 
+#include "driver_table.hpp"
 #include "gpu.hpp"
 
 namespace clq {
@@ -112,6 +111,7 @@ ListedDevice describe(const cl::Device& listed) {
 }
 
 std::string loader_name() {
+  if (is_opened_directly()) return "none";
   using LoaderInfo = cl_int(cl_uint query, size_t size, void* value, size_t* size_out);
   constexpr cl_uint version_query = 2, name_query = 3;
   auto* ask = reinterpret_cast<LoaderInfo*>(clGetExtensionFunctionAddress("clGetICDLoaderInfoOCLICD"));
@@ -122,11 +122,13 @@ std::string loader_name() {
   return fmt::format("{} {}", name.data(), version.data());
 }
 
-std::string loaded_file(const std::string& library) {
-  link_map* loaded = nullptr;
-  void* handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_NOLOAD);
-  if (!handle || dlinfo(handle, RTLD_DI_LINKMAP, &loaded) != 0) return library;
-  return std::filesystem::weakly_canonical(loaded->l_name);
+bool has_platform() {
+  cl_uint platforms = 0;
+  try {
+    return clGetPlatformIDs(0, nullptr, &platforms) == CL_SUCCESS && platforms > 0;
+  } catch (const Skip&) {
+    return false;
+  }
 }
 
 }  // namespace
@@ -144,24 +146,23 @@ std::vector<cl::Device> all_devices() {
   return devices;
 }
 
-std::string loader_file() { return loaded_file("libOpenCL.so.1"); }
-
 Listing list_driver(const std::string& library) {
   Listing listing;
-  cl_uint platforms = 0;
-  if (clGetPlatformIDs(0, nullptr, &platforms) != CL_SUCCESS || platforms == 0) {
-    void* loaded = dlopen(library.c_str(), RTLD_LAZY);
-    listing.error = loaded ? "it loads, but gives no platform" : dlerror();
-    listing.idle = loaded && dlsym(loaded, "clGetExtensionFunctionAddress");
-    return listing;
-  }
   try {
+    const bool gives_platform = has_platform();
+    const Library loaded(library, Library::Scope::own);
+    if (!gives_platform) {
+      return {.error = "it loads, but gives no platform",
+              .idle = loaded.function("clGetExtensionFunctionAddress") != nullptr};
+    }
+    listing.loader = loader_name();
+    listing.library = loaded.file();
     for (const auto& device : all_devices()) listing.devices.push_back(describe(device));
+  } catch (const LibraryError& error) {
+    listing.error = error.what();
   } catch (const cl::Error& error) {
     listing.error = fmt::format("{} gave {}", error.what(), error_name(error.err()));
   }
-  listing.loader = loader_name();
-  listing.library = loaded_file(library);
   return listing;
 }
 

@@ -11,7 +11,4 @@ std::vector<cl::Device> all_devices();
 // Describes the devices of the one driver that is loaded from `library`, or says why it gave no platform.
 Listing list_driver(const std::string& library);
 
-// The ICD loader that this process, like the user's applications, was given.
-std::string loader_file();
-
 }  // namespace clq

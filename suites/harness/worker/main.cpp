@@ -4,22 +4,19 @@
 //   --list WHEREABOUTS LIBRARY      sends the driver's devices
 //   --serve WHEREABOUTS             answers each job with its cases, and then an outcome
 // A probe may start it with --errands, which other_processes.hpp describes.
-#include <fcntl.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <unistd.h>
-
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
 #include "catch_session.hpp"
+#include "console.hpp"
 #include "crash_trace.hpp"
+#include "driver_table.hpp"
 #include "execution.hpp"
 #include "listing.hpp"
 #include "other_processes.hpp"
 #include "protocol_json.hpp"
 #include "registry.hpp"
+#include "supervised.hpp"
 #include "tracing.hpp"
 
 namespace clq {
@@ -27,28 +24,23 @@ namespace {
 
 void send(const Json& message) {
   wait_out_crash();
-  dprintf(channel_descriptor, "%s\n", json_text(message).c_str());
+  send_to_parent(json_text(message));
 }
 
 void attach_to_runner(const char* whereabouts) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  const rlimit no_core{0, 0};
-  setrlimit(RLIMIT_CORE, &no_core);
-  fcntl(channel_descriptor, F_SETFD, FD_CLOEXEC);
+  submit_to_parent();
   publish_whereabouts(whereabouts);
 }
 
 // Returns only after a teardown probe, whose question is what happens at a normal exit.
 void serve() {
-  std::FILE* jobs = fdopen(channel_descriptor, "r");
-  char* line = nullptr;
-  for (size_t capacity = 0; getline(&line, &capacity, jobs) > 0;) {
-    const auto job = Json::parse(line).get<Job>();
+  while (const auto line = receive_from_parent()) {
+    const auto job = Json::parse(*line).get<Job>();
     const bool is_users = job.task == Task::compile || !job.launch.file.empty();
     send(is_users ? execute(job, send) : run_test_case(job, send));
-    if (!is_users && declared_probes().at(job.probe).declaration.role == Role::teardown) return std::free(line);
+    if (!is_users && declared_probes().at(job.probe).declaration.role == Role::teardown) return;
   }
-  _exit(0);
+  leave_at_once(0);
 }
 
 int run_worker(int argc, char** argv) {
@@ -56,19 +48,19 @@ int run_worker(int argc, char** argv) {
   if (mode == "--catalogue") {
     send(catalogue());
   } else if (mode == "--loader") {
-    send(loader_file());
+    send(opencl_library().file());
   } else if (mode == "--list" && argc == 4) {
     attach_to_runner(argv[2]);
     enter_stage(Stage::trigger, {});
     send(list_driver(argv[3]));
-    _exit(0);
+    leave_at_once(0);
   } else if (mode == "--serve" && argc == 3) {
     attach_to_runner(argv[2]);
     trace_crashes_to(std::filesystem::path(argv[2]).replace_filename(crash_trace_name));
     serve();
     enter_stage(Stage::exit, {});
-  } else if (mode == errands_flag && argc >= 4) {
-    run_errands({argv + 2, argv + argc});
+  } else if (mode == errands_flag && argc == 3) {
+    run_errands(argv[2]);
   } else {
     return run_catch_command_line(argc, argv);
   }
@@ -84,6 +76,7 @@ extern "C" const char* __asan_default_options() {
 }
 
 int main(int argc, char** argv) {
+  clq::prepare_streams();
   try {
     return clq::run_worker(argc, argv);
   } catch (const std::exception& error) {

@@ -64,11 +64,11 @@ ProbeEntry entry_of(const DeclaredProbe& probe) {
                              .reports = declared.reports,
                              .symptom = declared.symptom,
                              .risky = declared.risky,
+                             .uses_reference = declared.uses_reference,
                              .uses = declared.uses},
                    .role = declared.role,
                    .use = declared.use,
-                   .exclusive = declared.exclusive || declared.role == Role::measurement,
-                   .uses_reference = declared.uses_reference};
+                   .exclusive = declared.exclusive || declared.role == Role::measurement};
   if (!declared.workaround.empty()) entry.probe.workaround = declared.workaround;
   const std::string_view file = declared.place.file;
   entry.source_file = file.substr(file.rfind("suites/"));

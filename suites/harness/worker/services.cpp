@@ -1,9 +1,9 @@
 #include "services.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
 
+#include "files.hpp"
 #include "job_record.hpp"
 #include "png.hpp"
 #include "recorder.hpp"
@@ -43,9 +43,7 @@ void record_figure(const std::string& name, const std::string& unit, std::vector
 
 std::filesystem::path scratch_folder() {
   cannot_be_recorded("it needs files");
-  std::string name = std::filesystem::temp_directory_path() / "probe-XXXXXX";
-  if (!mkdtemp(name.data())) throw SuiteError("cannot make a scratch folder");
-  return name;
+  return make_unique_folder(std::filesystem::temp_directory_path(), "probe-");
 }
 
 // The runner removes a probe's folder if the reference driver failed it.

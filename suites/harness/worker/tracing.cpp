@@ -1,15 +1,12 @@
 #include "tracing.hpp"
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <atomic>
 #include <chrono>
 #include <new>
-#include <system_error>
 
+#include "checks.hpp"
 #include "crash_trace.hpp"
+#include "supervised.hpp"
 
 namespace clq {
 namespace {
@@ -61,14 +58,11 @@ CallInFlight::~CallInFlight() {
 }
 
 void publish_whereabouts(const char* path) {
-  const int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-  const bool written = write(file, here, sizeof *here) == sizeof *here;
-  void* mapped = written ? mmap(nullptr, sizeof *here, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0) : MAP_FAILED;
-  if (mapped == MAP_FAILED) throw std::system_error(errno, std::generic_category(), path);
-  close(file);
-  here = new (mapped) Whereabouts;
+  here = new (map_new_file(path, {reinterpret_cast<const char*>(here), sizeof *here})) Whereabouts;
   advance(long_allowance);
 }
+
+void skip_for_lack_of(const char* call) { throw Skip{std::string("the OpenCL library lacks ") + call}; }
 
 void restrict_calls_to(Version version) { device_version = version; }
 

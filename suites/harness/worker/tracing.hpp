@@ -20,6 +20,9 @@ void publish_whereabouts(const char* path);
 // From now on, a call that this version lacks throws SuiteError.
 void restrict_calls_to(Version version);
 
+// Skips the case, which needs a call that the device's version has and its library lacks.
+[[noreturn]] void skip_for_lack_of(const char* call);
+
 // How long the calls that do not compile may take. Once a kernel is launched they may be waiting for its compilation.
 struct Pacing {
   double before_launch = long_allowance;

@@ -1,3 +1,3 @@
 # The worker runs launches too, so their format is a library that needs no runner.
 clq_library(launch PUBLIC clq_os)
-target_include_directories(clq_launch SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_link_libraries(clq_launch PRIVATE clq_opencl_headers)

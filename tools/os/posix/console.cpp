@@ -5,6 +5,8 @@
 
 namespace clq {
 
+void prepare_streams() {}
+
 std::optional<std::size_t> terminal_width() {
   constexpr std::size_t usual_width = 80;
   if (!isatty(STDOUT_FILENO)) return std::nullopt;

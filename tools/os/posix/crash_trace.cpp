@@ -1,6 +1,5 @@
 #include "crash_trace.hpp"
 
-#include <cxxabi.h>
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <unistd.h>
@@ -12,15 +11,11 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <fstream>
-#include <memory>
 #include <utility>
 
 namespace clq {
 namespace {
 
-constexpr int most_frames = 24;
-constexpr size_t most_symbol_bytes = 200;
 constexpr unsigned most_seconds_to_trace = 2;
 constexpr useconds_t nap_microseconds = 1000;
 
@@ -59,7 +54,7 @@ _Unwind_Reason_Code write_frame(_Unwind_Context* frame, void* state) {
                   address - static_cast<const char*>(place.dli_fbase), place.dli_sname ? place.dli_sname : "");
   }
   const bool written = write(walk.file, line.data(), std::strlen(line.data())) > 0;
-  return written && ++walk.frames < most_frames ? _URC_NO_REASON : _URC_END_OF_STACK;
+  return written && ++walk.frames < most_traced_frames ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
 // Not by backtrace(), which loads the system's libgcc where a driver may need its own.
@@ -106,20 +101,15 @@ void take_signal(int number) {
   if (displaced.sa_handler != on_fatal_signal) displaced_actions[number] = displaced;
 }
 
-std::string demangled(const std::string& symbol) {
-  if (!symbol.starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, void (*)(void*)> name(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
-                                                    std::free);
-  return name ? name.get() : symbol;
-}
-
 }  // namespace
 
 void trace_crashes_to(const std::filesystem::path& file) {
   trace_file = strdup(file.c_str());
   // A stack that has overflowed has no room for a handler.
   static std::array<char, size_t{1} << 18> spare_stack;
-  const stack_t stack{.ss_sp = spare_stack.data(), .ss_size = spare_stack.size()};
+  stack_t stack{};
+  stack.ss_sp = spare_stack.data();
+  stack.ss_size = spare_stack.size();
   sigaltstack(&stack, nullptr);
   for (const int number : {SIGSEGV, SIGBUS, SIGILL, SIGTRAP, SIGABRT}) take_signal(number);
 }
@@ -136,19 +126,6 @@ void renew_crash_trace() {
 
 void wait_out_crash() {
   while (traced_signal != 0) usleep(nap_microseconds);
-}
-
-std::string read_crash_trace(const std::filesystem::path& file) {
-  std::ifstream lines(file);
-  std::string trace;
-  std::string place;
-  std::string symbol;
-  for (int frame = 0; std::getline(lines, place, '\t') && std::getline(lines, symbol); ++frame) {
-    trace += "#" + std::to_string(frame) + " " + place;
-    if (!symbol.empty()) trace += " in " + demangled(symbol).substr(0, most_symbol_bytes);
-    trace += "\n";
-  }
-  return trace;
 }
 
 }  // namespace clq

@@ -1,13 +1,13 @@
 #include "process.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 #include <uv.h>
 
 #include <array>
-#include <csignal>
+#include <deque>
 
 #include "errors.hpp"
+#include "process_group.hpp"
 #include "spawning.hpp"
 
 namespace clq {
@@ -20,15 +20,22 @@ uv_stream_t* stream(uv_pipe_t& pipe) { return reinterpret_cast<uv_stream_t*>(&pi
 
 }  // namespace
 
+struct Sending {
+  uv_write_t request{};
+  std::string text;
+};
+
 struct Process::State {
   uv_loop_t loop{};
   uv_process_t child{};
   uv_pipe_t out{}, error{}, channel{};
   uv_timer_t timer{};
   std::array<char, 65536> block{};
+  std::deque<Sending> sendings;
   std::string output;
   std::string received;
   std::optional<Ending> ending;
+  std::optional<ProcessGroup> group;
 
   State() {
     uv_loop_init(&loop);
@@ -47,8 +54,13 @@ struct Process::State {
   static State& of(const uv_loop_t* loop) { return *static_cast<State*>(loop->data); }
 
   static void on_exit(uv_process_t* child, int64_t code, int signal) {
-    of(child->loop).ending = Ending{static_cast<int>(code), signal};
-    uv_kill(-child->pid, SIGKILL);
+    State& state = of(child->loop);
+    state.ending = Ending{static_cast<int>(code), signal};
+    state.kill();
+  }
+
+  void kill() {
+    if (group) group->kill();
   }
 
   static void on_data(uv_stream_t* from, ssize_t size, const uv_buf_t* data) {
@@ -92,33 +104,36 @@ Process::Process(const Command& command) : state_(std::make_unique<State>()) {
   std::array descriptors{uv_stdio_container_t{UV_IGNORE}, piped(state_->out), piped(state_->error),
                          piped(state_->channel)};
   if (command.shares_our_output) {
-    for (const int ours : {STDOUT_FILENO, STDERR_FILENO}) descriptors[ours] = {UV_INHERIT_FD, {.fd = ours}};
+    for (const int ours : {fileno(stdout), fileno(stderr)}) descriptors[ours] = {UV_INHERIT_FD, {.fd = ours}};
   }
+  const std::string folder = command.folder.string();
   const uv_process_options_t options{.exit_cb = State::on_exit,
                                      .file = argument_pointers[0],
                                      .args = argument_pointers.data(),
                                      .env = environment_pointers.data(),
-                                     .cwd = command.folder.empty() ? nullptr : command.folder.c_str(),
-                                     .flags = UV_PROCESS_DETACHED,
+                                     .cwd = folder.empty() ? nullptr : folder.c_str(),
+                                     .flags = UV_PROCESS_DETACHED | UV_PROCESS_WINDOWS_HIDE_CONSOLE,
                                      .stdio_count = descriptors.size(),
                                      .stdio = descriptors.data()};
   if (const int error = uv_spawn(&state_->loop, &state_->child, &options)) {
     throw InputError(fmt::format("cannot start {}: {}", arguments[0], uv_strerror(error)));
   }
+  state_->group.emplace(state_->child.pid);
   for (uv_pipe_t* pipe : {&state_->out, &state_->error, &state_->channel}) state_->start_reading(*pipe);
 }
 
-// SIGKILL at once, since drivers take SIGTERM for themselves. A process stuck in the kernel outlasts even that.
+// A process that is stuck in the kernel outlasts being killed.
 Process::~Process() {
   if (state_->ending) return;
-  uv_kill(-state_->child.pid, SIGKILL);
+  state_->kill();
   state_->run_until([] { return false; }, wait_after_kill);
 }
 
 void Process::send(const std::string& line) {
-  std::string message = line + '\n';
-  const uv_buf_t buffer = uv_buf_init(message.data(), message.size());
-  uv_try_write(stream(state_->channel), &buffer, 1);
+  Sending& sending = state_->sendings.emplace_back(Sending{.text = line + '\n'});
+  const uv_buf_t buffer = uv_buf_init(sending.text.data(), sending.text.size());
+  uv_write(&sending.request, stream(state_->channel), &buffer, 1,
+           [](uv_write_t* request, int) { State::of(request->handle->loop).sendings.pop_front(); });
 }
 
 std::optional<std::string> Process::receive(std::chrono::milliseconds patience) {

@@ -1,17 +1,17 @@
 // A command, in the form that the calls which start a process take.
 #pragma once
 
-#include <unistd.h>
+#include <fmt/format.h>
 
+#include "environment.hpp"
 #include "process.hpp"
 
 namespace clq {
 
 inline std::vector<std::string> environment_for(const Command& command) {
   std::vector<std::string> entries;
-  for (char** entry = environ; *entry; ++entry) {
-    const std::string_view text = *entry;
-    if (!command.environment.contains(std::string(text.substr(0, text.find('='))))) entries.emplace_back(text);
+  for (const auto& [name, value] : all_variables()) {
+    if (!command.environment.contains(name)) entries.push_back(fmt::format("{}={}", name, value));
   }
   for (const auto& [name, value] : command.environment) {
     if (value) entries.push_back(name + "=" + *value);

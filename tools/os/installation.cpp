@@ -5,6 +5,7 @@
 #include <array>
 
 #include "environment.hpp"
+#include "system.hpp"
 
 namespace clq {
 
@@ -17,7 +18,18 @@ std::filesystem::path this_program() {
   return path.data();
 }
 
-std::filesystem::path worker_program() { return this_program().parent_path() / "clquirks-worker"; }
+static std::string launcher() { return variable("CLQUIRKS_LAUNCHER"); }
+
+std::vector<std::string> worker_command(std::vector<std::string> arguments) {
+  const auto program = this_program().replace_filename(std::string("clquirks-worker") + this_system.program_suffix);
+  arguments.insert(arguments.begin(), program.string());
+  if (!launcher().empty()) arguments.insert(arguments.begin(), launcher());
+  return arguments;
+}
+
+std::string emulator() {
+  return launcher().empty() ? system_emulator() : std::filesystem::path(launcher()).filename().string();
+}
 
 std::filesystem::path stand_in_folder() {
   return this_program().parent_path().parent_path() / "lib" / "clquirks" / "exec";

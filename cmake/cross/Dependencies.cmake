@@ -1,0 +1,22 @@
+# For another system: the libraries that are only headers are this machine's, and the other two are built from the
+# sources that ci/cross-build has unpacked.
+set(clq_headers ${PROJECT_BINARY_DIR}/dependencies/include)
+file(MAKE_DIRECTORY ${clq_headers})
+foreach(folder catch2 CL CLI fmt kainjow nlohmann stb)
+  file(CREATE_LINK /usr/include/${folder} ${clq_headers}/${folder} SYMBOLIC)
+endforeach()
+list(PREPEND CMAKE_INCLUDE_PATH ${clq_headers})
+foreach(library Catch2::Catch2 CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json)
+  add_library(${library} INTERFACE IMPORTED)
+  target_include_directories(${library} INTERFACE ${clq_headers})
+endforeach()
+target_compile_definitions(fmt::fmt-header-only INTERFACE FMT_HEADER_ONLY)
+
+file(GLOB libuv_source LIST_DIRECTORIES true ${PROJECT_BINARY_DIR}/dependencies/libuv1-*)
+file(GLOB pugixml_source LIST_DIRECTORIES true ${PROJECT_BINARY_DIR}/dependencies/pugixml-*)
+if(NOT libuv_source OR NOT pugixml_source)
+  message(FATAL_ERROR "The sources of libuv and pugixml are missing: build with ci/cross-build.")
+endif()
+add_subdirectory(${libuv_source} libuv EXCLUDE_FROM_ALL SYSTEM)
+add_library(libuv::uv ALIAS uv_a)
+add_subdirectory(${pugixml_source} pugixml EXCLUDE_FROM_ALL SYSTEM)
