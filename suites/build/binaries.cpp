@@ -1,9 +1,5 @@
 // Program binaries, as an application's cache of them uses and damages them.
-#include <sys/resource.h>
-#include <unistd.h>
-
-#include <fstream>
-
+#include "host_system.hpp"
 #include "linking.hpp"
 
 namespace clq {
@@ -25,26 +21,10 @@ static cl::Program reloaded(const Gpu& gpu, const std::string& binary) {
   return loaded.program;
 }
 
-// Clover trusts the lengths that it reads past a binary's end, and would fill the machine's memory.
-struct MemoryCeiling {
-  rlimit before{};
-
-  MemoryCeiling() {
-    getrlimit(RLIMIT_DATA, &before);
-    std::ifstream sizes("/proc/self/statm");
-    rlim_t pages = 0;
-    constexpr int data_field = 6;
-    for (int field = 1; field <= data_field; ++field) sizes >> pages;
-    constexpr rlim_t headroom = rlim_t{1} << 31;
-    const rlimit lower{std::min(before.rlim_cur, pages * getpagesize() + headroom), before.rlim_max};
-    setrlimit(RLIMIT_DATA, &lower);
-  }
-  ~MemoryCeiling() { setrlimit(RLIMIT_DATA, &before); }
-};
-
 // A driver may notice the damage in either call, or may have no use for the part that was lost.
 static void expect_refused_or_intact(const Gpu& gpu, const std::string& binary) {
-  const MemoryCeiling ceiling;
+  // Clover trusts the lengths that it reads past a binary's end, and would fill the machine's memory.
+  const MemoryCeiling ceiling(size_t{1} << 31);
   const Build loaded = load_binary(gpu, binary);
   if (loaded.code != CL_SUCCESS) return expect_code("clCreateProgramWithBinary", loaded.code, {CL_INVALID_BINARY});
   const cl_int code = gpu.try_build(loaded.program).code;

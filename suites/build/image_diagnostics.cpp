@@ -58,8 +58,8 @@ PROBE({.id = "build.global-image-diagnosed",
 }
 
 // An image with no access qualifier is read-only. NVIDIA's sm_11 compiler answered a write to one with PTX that its
-// own assembler could not parse. Today's compilers reject the thread's `__global` first, so the write stands alone
-// here.
+// own assembler could not parse. Today's compilers reject the reported kernel's `__global` first, so the write stands
+// alone here.
 PROBE({.id = "build.write-to-unqualified-image-diagnosed",
        .kind = Kind::portability,
        .use = Use::invalid,

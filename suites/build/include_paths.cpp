@@ -45,7 +45,9 @@ PROBE({.id = "build.quoted-include-path",
   }
   WORKAROUND {
     const auto link = plain_folder() / "link";
-    std::filesystem::create_directory_symlink(spaced, link);
+    std::error_code refused;
+    std::filesystem::create_directory_symlink(spaced, link, refused);
+    skip_unless(!refused, "the system makes no link");
     gpu.build(includes_value, "-I " + link.string());
   }
 }

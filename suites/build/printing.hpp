@@ -1,14 +1,11 @@
 // Catches what kernels print, and holds it against what is due.
 #pragma once
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <cstdio>
-#include <fstream>
 #include <map>
 #include <sstream>
 
+#include "host_system.hpp"
 #include "programs.hpp"
 
 namespace clq {
@@ -30,19 +27,10 @@ std::string printed_by_host(const std::string& format, T value) {
 }
 
 inline std::string printed_during(const std::function<void()>& calls) {
-  const auto path = scratch_folder() / "printed";
-  std::fflush(stdout);
-  const int saved = dup(STDOUT_FILENO);
-  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-  dup2(file, STDOUT_FILENO);
-  const cl_int code = code_of(calls);
-  std::fflush(stdout);
-  dup2(saved, STDOUT_FILENO);
-  close(saved);
-  close(file);
+  cl_int code = CL_SUCCESS;
+  std::string printed = output_during([&] { code = code_of(calls); }, scratch_folder() / "printed");
   expect_success("the launch", code);
-  std::ifstream printed(path);
-  return {std::istreambuf_iterator<char>(printed), {}};
+  return printed;
 }
 
 // Of a kernel with no arguments that prints something.

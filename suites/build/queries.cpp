@@ -208,4 +208,31 @@ PROBE({.id = "build.argument-queries",
   }
 }
 
+// Wrappers keep only the kernel, and ask it for its program when they need a second kernel or the build's log.
+PROBE({.id = "build.program-of-kernel-after-release",
+       .kind = Kind::portability,
+       .use = Use::invalid,
+       .summary = "The program that a kernel names can be asked about after the application has released it",
+       .spec = api_spec("clReleaseProgram"),
+       .rule = "A program is deleted only after its kernels, but host code may not use an object that it has released.",
+       .uses = {"CL_KERNEL_PROGRAM"},
+       .builds_on = {"build.trivial-kernel"}}) {
+  const auto expect_known_program = [&](const cl::Kernel& kernel) {
+    cl_program program = nullptr;
+    expect_success("clGetKernelInfo", clGetKernelInfo(kernel(), CL_KERNEL_PROGRAM, sizeof program, &program, nullptr));
+    cl_uint devices = 0;
+    expect_success("clGetProgramInfo",
+                   clGetProgramInfo(program, CL_PROGRAM_NUM_DEVICES, sizeof devices, &devices, nullptr));
+    expect_answer("CL_PROGRAM_NUM_DEVICES", devices, 1U);
+  };
+  CONTROL {
+    const cl::Program program = gpu.build(increment_source);
+    expect_known_program({program, "k"});
+  }
+  TRIGGER {
+    cannot_be_recorded("it uses an object that it has released");
+    expect_known_program(gpu.kernel(increment_source));
+  }
+}
+
 }  // namespace clq

@@ -15,7 +15,7 @@ static std::string unrolled_rounds(cl_uint first, cl_uint end) {
   return source + "  *state = mixed;\n}\n";
 }
 
-// NVIDIA 295.20 gave an invalid binary for a ray-marched fractal while three smaller programs built. The thread never
+// NVIDIA 295.20 gave an invalid binary for a ray-marched fractal while three smaller programs built. Its reporter never
 // found the cause; the kernel's size is a guess, and is what this probe tries.
 PROBE({.id = "build.large-kernel",
        .summary = "A kernel of 1,200 statements builds and runs",

@@ -38,7 +38,7 @@ void expect_tone_mapped(const Gpu& gpu, cl_channel_type channels, GlobalSize glo
 
 }  // namespace
 
-// The thread's picture came out blank white: it was loaded as ARGB32, which did not suit the kernel's built-ins.
+// A reporter's picture came out blank white: it was loaded as ARGB32, which did not suit the kernel's built-ins.
 // Some drivers hand over the stored bytes all the same, so the mistake stays hidden until the program moves.
 PROBE({.id = "images.tone-map-format-mismatch",
        .kind = Kind::portability,
@@ -56,7 +56,7 @@ PROBE({.id = "images.tone-map-format-mismatch",
   WORKAROUND { expect_tone_mapped(gpu, CL_UNSIGNED_INT8, GlobalSize::exact); }
 }
 
-// The thread's program rounded its global size up to the local size, and crashed on reading the image back.
+// A reporter's program rounded its global size up to the local size, and crashed on reading the image back.
 PROBE({.id = "images.read-back-after-rounded-launch",
        .summary = "An odd-sized image reads back whole, and no further, after a launch that is rounded up past it",
        .spec = api_spec("clEnqueueReadImage"),

@@ -74,7 +74,7 @@ PROBE({.id = "limits.default-device",
        .summary = "CL_DEVICE_TYPE_DEFAULT finds one of the platform's devices",
        .spec = api_spec("device-types-table"),
        .rule = "OpenCL 3.1 requires a default device. Of 3.0, only the revisions from 3.0.16 on do.",
-       .uses = {"clGetDeviceIDs"},
+       .uses = {"clGetDeviceIDs", "CL_DEVICE_TYPE_DEFAULT"},
        .reports = {"https://github.com/viennacl/viennacl-dev/blob/1fb37fe041621657c52625f74397ec0109c624bc/viennacl/"
                    "ocl/platform.hpp"},
        .workaround = "On CL_DEVICE_NOT_FOUND, ask again for CL_DEVICE_TYPE_ALL."}) {
@@ -87,6 +87,14 @@ PROBE({.id = "limits.default-device",
   expect_success("clGetDeviceIDs", found.code);
   expect_truthful(!found.devices.empty() && std::ranges::count(all.devices, found.devices[0]) == 1,
                   "one of the platform's devices", "none of them");
+  TRIGGER {
+    // The bindings make their default context so. With more devices, it might open one that the run is not to touch.
+    if (all.devices.size() > 1) return;
+    cl_int code = CL_SUCCESS;
+    const cl::Context context(
+        clCreateContextFromType(naming_platform(gpu).data(), CL_DEVICE_TYPE_DEFAULT, nullptr, nullptr, &code));
+    expect_success("clCreateContextFromType", code);
+  }
 }
 
 // Programs compare the type with ==, and take a device with any further bit for neither a CPU nor a GPU.

@@ -2,16 +2,17 @@
 #include <cstring>
 
 #include "commands.hpp"
+#include "host_system.hpp"
 
 namespace clq {
 namespace {
 
-constexpr size_t page_bytes = 4096;
+constexpr size_t host_memory_bytes = 4096;
 
 // Host memory that outlives any buffer made on it, however late the driver lets go.
 cl_uint* page_of_host_memory() {
-  alignas(page_bytes) static std::array<cl_uint, page_bytes / sizeof(cl_uint)> page;
-  return page.data();
+  static auto* const page = new (std::align_val_t{page_bytes()}) cl_uint[host_memory_bytes / sizeof(cl_uint)]{};
+  return page;
 }
 
 void check_kernel_on_host_memory(const Gpu& gpu, cl_mem_flags flags, cl_uint* memory) {
@@ -163,7 +164,7 @@ PROBE({.id = "queues.use-unaligned-host-pointer",
        .reports =
            {"https://github.com/ProjectPhysX/FluidX3D/blob/014e7eefb8a6e335a940ae3076dba86d93d991eb/src/opencl.hpp"},
        .builds_on = {"queues.use-host-pointer"},
-       .workaround = "Align the memory to 4096 bytes."}) {
+       .workaround = "Align the memory to a page: 4096 bytes on x86."}) {
   TRIGGER { check_kernel_on_host_memory(gpu, CL_MEM_USE_HOST_PTR, page_of_host_memory() + 1); }
   WORKAROUND { check_kernel_on_host_memory(gpu, CL_MEM_USE_HOST_PTR, page_of_host_memory()); }
 }
@@ -178,8 +179,8 @@ PROBE({.id = "queues.map-updates-host-pointer",
   TRIGGER {
     const size_t first = 100, offset = first * sizeof(cl_uint), size = 2 * sizeof(cl_uint);
     cl_uint* memory = page_of_host_memory();
-    std::fill_n(memory, page_bytes / sizeof(cl_uint), 0);
-    const cl::Buffer buffer(gpu.context, CL_MEM_USE_HOST_PTR, page_bytes, static_cast<void*>(memory));
+    std::fill_n(memory, host_memory_bytes / sizeof(cl_uint), 0);
+    const cl::Buffer buffer(gpu.context, CL_MEM_USE_HOST_PTR, host_memory_bytes, static_cast<void*>(memory));
     gpu.queue.enqueueCopyBuffer(gpu.buffer<cl_uint>({4, 2}), buffer, 0, offset, size);
     void* mapped = gpu.queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ, offset, size);
     const std::vector<cl_uint> seen(memory + first, memory + first + 2);

@@ -1,8 +1,7 @@
 // A process that goes on making and releasing objects.
-#include <malloc.h>
-
 #include "commands.hpp"
 #include "gates.hpp"
+#include "host_system.hpp"
 
 namespace clq {
 namespace {
@@ -55,11 +54,6 @@ Cases<Lifetime> lifetimes() {
           {"contexts=8", {context_life, 8}},
           {.id = "programs=200", .param = {program_life, 200}, .thorough_only = true},
           {.id = "contexts=200", .param = {context_life, 200}, .thorough_only = true}};
-}
-
-std::ptrdiff_t heap_bytes() {
-  const auto heap = mallinfo2();
-  return std::ptrdiff_t(heap.uordblks + heap.hblkhd);
 }
 
 constexpr std::ptrdiff_t most_left_in_a_turn = 16 << 10;

@@ -1,9 +1,7 @@
 // The pointers of cl_intel_unified_shared_memory, on which SYCL's runtimes rest.
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include "commands.hpp"
 #include "extensions.hpp"
+#include "host_system.hpp"
 
 namespace clq {
 namespace {
@@ -138,15 +136,9 @@ void passes_inner_pointer(const Gpu& gpu, const UsmKind& kind) {
 
 // Room for one pointer, right before a page that cannot be read.
 void** last_readable_pointer() {
-  static void** const place = [] {
-    const size_t page = sysconf(_SC_PAGESIZE);
-    void* pages = mmap(nullptr, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    skip_unless(pages != MAP_FAILED, "the host gives no pages");
-    void* second = static_cast<char*>(pages) + page;
-    skip_unless(mprotect(second, page, PROT_NONE) == 0, "the host protects no page");
-    return static_cast<void**>(second) - 1;
-  }();
-  return place;
+  static void* const page = page_before_gap();
+  skip_unless(page != nullptr, "the host gives no pages");
+  return static_cast<void**>(page) + page_bytes() / sizeof(void*) - 1;
 }
 
 enum class Allowed { by_list, by_kind };

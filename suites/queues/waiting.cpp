@@ -1,9 +1,7 @@
 // Flushing and waiting: what makes commands start, which calls block, and what a wait costs.
-#include <filesystem>
-#include <fstream>
-
 #include "commands.hpp"
 #include "gates.hpp"
+#include "host_system.hpp"
 
 namespace clq {
 namespace {
@@ -18,15 +16,13 @@ struct Glances {
 
 // Looks at the waiting thread's state. Unlike its processor time, that does not depend on the machine's load.
 Glances watch_wait(const std::function<void()>& wait, UserGate* opened_when_enough = nullptr) {
-  skip_unless(std::filesystem::exists("/proc/thread-self/stat"), "the system does not show a thread's state");
-  const auto path = std::filesystem::canonical("/proc/thread-self/stat");
+  const auto is_running = test_of_running();
+  skip_unless(is_running != nullptr, "the system does not show a thread's state");
   Glances glances;
   std::jthread watcher([&](const std::stop_token& stop) {
     for (pause_for(glance_interval_ms); !stop.stop_requested(); pause_for(glance_interval_ms)) {
-      std::string line;
-      std::getline(std::ifstream(path), line);
       ++glances.taken;
-      glances.busy += line.find(") R ") != std::string::npos;
+      glances.busy += is_running();
       if (opened_when_enough && glances.taken == enough_glances) opened_when_enough->open();
     }
   });

@@ -34,7 +34,8 @@ PROBE({.id = "simulation.bit-counts",
 static int shift_count(const Lane& a) { return int(twos_complement(a.y) % bits_in(a)); }
 
 static Exact rotated(const Lane& a, int count) {
-  return bits_of_x(a) << count | bits_of_x(a) >> (bits_in(a) - count) % bits_in(a);
+  const cl_ulong own_bits = ~cl_ulong{0} >> (64 - bits_in(a));
+  return (bits_of_x(a) << count | bits_of_x(a) >> (bits_in(a) - count) % bits_in(a)) & own_bits;
 }
 
 static void from_two_shifts(const SweepDevice&, SweepTrial& trial) {
@@ -176,12 +177,13 @@ static Exact unsigned_field(const Lane& a) { return bits_of_x(a) >> 2 & 0b11111;
 static Exact signed_field(const Lane& a) { return cl_char(bits_of_x(a) << 1) >> 3; }
 
 static Formulas bit_field_functions() {
-  return {{"bit_reverse", "bit_reverse(x)", reversed_bits},
-          {"bitfield_insert;count=5", "bitfield_insert(x, y, 2, 5)", with_field_inserted},
-          {"bitfield_insert;count=all", "bitfield_insert(x, y, 0, 8 * sizeof(@))", [](auto& a) { return a.y; }},
-          {"bitfield_extract_unsigned;count=5", "as_@#(bitfield_extract_unsigned(x, 2, 5))", unsigned_field},
-          {"bitfield_extract_signed;count=5", "as_@#(bitfield_extract_signed(x, 2, 5))", signed_field},
-          {"bitfield_extract_signed;count=0", "as_@#(bitfield_extract_signed(x, 3, 0))", [](auto&) { return 0.0L; }}};
+  return {
+      {"bit_reverse", "bit_reverse(x)", reversed_bits},
+      {"bitfield_insert;count=5", "bitfield_insert(x, y, 2, 5)", with_field_inserted},
+      {"bitfield_insert;count=all", "bitfield_insert(x, y, 0, 8 * sizeof(@))", [](auto& a) { return a.y; }},
+      {"bitfield_extract_unsigned;count=5", "as_@#(bitfield_extract_unsigned(x, 2, 5))", unsigned_field},
+      {"bitfield_extract_signed;count=5", "as_@#(bitfield_extract_signed(x, 2, 5))", signed_field},
+      {"bitfield_extract_signed;count=0", "as_@#(bitfield_extract_signed(x, 3, 0))", [](auto&) { return Exact(0); }}};
 }
 
 struct BitField {
@@ -210,7 +212,7 @@ static Exact any_unsigned_field(const Lane& a) {
 
 static Exact any_signed_field(const Lane& a) {
   const Exact value = any_unsigned_field(a);
-  const Exact range = std::ldexp(1.0L, field_named_by_z(a).count);
+  const Exact range = std::ldexp(Exact(1), field_named_by_z(a).count);
   return 2 * value < range ? value : value - range;
 }
 

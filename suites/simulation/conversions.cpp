@@ -38,10 +38,10 @@ static Exact near_integer_limits(const Draw& draw) {
   if (draw.index % 2 == 1) return real_sample(draw);
   constexpr std::array powers{0, 7, 8, 15, 16, 31, 32, 63, 64};
   const int power = powers[draw.index / 2 % powers.size()];
-  const Exact step = std::max(0.25L, std::ldexp(1.0L, power - draw.type.precision));
+  const Exact step = std::max(Exact(0.25), std::ldexp(Exact(1), power - draw.type.precision));
   const int steps = int(draw.random % 13) - 6;
   const int sign = signed_fraction(draw) < 0 ? -1 : 1;
-  return sign * (std::ldexp(1.0L, power) + steps * step);
+  return sign * (std::ldexp(Exact(1), power) + steps * step);
 }
 
 static Formulas roundings_to_integers() {
@@ -110,7 +110,7 @@ static Exact beside_float_ties(const Draw& draw) {
   if (draw.index % 4 != 0) return integer_sample(draw);
   const int precision = float_type.precision;
   const cl_ulong significand = draw.random >> (64 - precision) | 1 << (precision - 1);
-  const Exact tie = std::ldexp(significand + 0.5L, 8 * draw.type.bytes - precision);
+  const Exact tie = std::ldexp(significand + Exact(0.5), 8 * draw.type.bytes - precision);
   return tie + int(draw.index % 3) - 1;
 }
 

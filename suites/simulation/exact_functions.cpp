@@ -9,7 +9,7 @@ namespace clq {
 
 // Among the usual samples are four that adding a half would spoil.
 static Exact hard_to_round(const Draw& draw) {
-  const Exact big = std::ldexp(1.0L, draw.type.precision - 1);
+  const Exact big = std::ldexp(Exact(1), draw.type.precision - 1);
   const std::array<Exact, 4> spoiled{0.5 - 0.25 / big, big + 1, -big - 1, big - 0.5};
   const size_t spacing = sweep_samples / spoiled.size();
   return draw.index % spacing == 0 ? spoiled[draw.index / spacing] : real_sample(draw);
@@ -68,8 +68,8 @@ PROBE({.id = "simulation.floating-point-extremes",
                    {"fmax", "fmax(x, y)", exact_fmax},
                    {"minmag", "minmag(x, y)", exact_minmag},
                    {"maxmag", "maxmag(x, y)", exact_maxmag},
-                   {"fmin;y=scalar", "fmin(x, (@)0.5f)", [](auto& a) { return std::fmin(a.x, 0.5L); }},
-                   {"fmax;y=scalar", "fmax(x, (@)0.5f)", [](auto& a) { return std::fmax(a.x, 0.5L); }}})) {
+                   {"fmin;y=scalar", "fmin(x, (@)0.5f)", [](auto& a) { return std::fmin(a.x, Exact(0.5)); }},
+                   {"fmax;y=scalar", "fmax(x, (@)0.5f)", [](auto& a) { return std::fmax(a.x, Exact(0.5)); }}})) {
   const auto if_in_version = [](const SweepDevice& device, SweepTrial& trial) {
     skip_unless(!trial.formula.name.ends_with("mag") || device.version >= Version{1, 1},
                 "the device is older than OpenCL 1.1");
@@ -157,7 +157,7 @@ static Exact exact_fract(const Lane& a) {
   if (std::isnan(a.x)) return NAN;
   if (a.x == 0 || std::isinf(a.x)) return std::copysign(0, a.x);
   const Exact fraction = a.type.bytes == 8 ? double(a.x) - std::floor(double(a.x)) : a.x - std::floor(a.x);
-  return fraction == 0 ? either_zero : std::min(fraction, 1 - std::ldexp(1.0L, -a.type.precision));
+  return fraction == 0 ? either_zero : std::min(fraction, 1 - std::ldexp(Exact(1), -a.type.precision));
 }
 
 static Exact exact_frexp(const Lane& a) { return std::isnormal(a.x) ? std::ldexp(a.x, -1 - std::ilogb(a.x)) : a.x; }

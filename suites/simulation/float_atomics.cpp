@@ -69,7 +69,7 @@ void expect_float_atomic(const Gpu& gpu, const FloatAtomic& atomic, const FloatC
                                        text(modern_c_option(gpu), " -DT=", type.name, " -DATOMIC=atomic_", type.name,
                                             " -DFUNCTION=", function, cell.is_local ? " -DIN_LOCAL" : ""));
   const size_t items = std::min<size_t>(32, gpu.group_limit(kernel));
-  const auto given = [](size_t i) { return (int(i * 11 % 37) - 20) / 2.0L; };
+  const auto given = [](size_t i) { return (int(i * 11 % 37) - 20) / Exact(2); };
   std::vector<char> bytes((items + 1) * type.bytes);
   for (size_t i = 0; i <= items; ++i) type.store(given(i + 1), &bytes[i * type.bytes]);
   if (call == AtomicCall::passed_over) {

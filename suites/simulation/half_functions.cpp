@@ -137,7 +137,7 @@ PROBE({.id = "simulation.half-exact-functions",
 }
 
 // Eighths up to 1, so that the sums and products below need no rounding.
-static Exact half_of_few_bits(const Draw& draw) { return (int(draw.random % 17) - 8) / 8.0L; }
+static Exact half_of_few_bits(const Draw& draw) { return (int(draw.random % 17) - 8) / Exact(8); }
 
 static Formulas half_vector_functions() {
   constexpr double slack = 0x1p-7;  // The specification's bounds for these are a few roundings of a value below 4.
@@ -145,12 +145,12 @@ static Formulas half_vector_functions() {
            [](auto& a) { return finite_only(a, a.x + (a.y + a.z) * a.z + a.y); }, 0, slack},
           {"cross", "cross((half3)(x, y, z), (half3)(z, 1, y)).x",
            [](auto& a) { return finite_only(a, a.y * a.y - a.z); }, 0, slack},
-          {"length", "length((half3)(x, y, 1))", [](auto& a) { return std::hypot(a.x, a.y, 1.0L); }, 0, slack},
+          {"length", "length((half3)(x, y, 1))", [](auto& a) { return std::hypot(a.x, a.y, Exact(1)); }, 0, slack},
           {"distance", "distance((half2)(x, 1), (half2)(y, 0))", [](auto& a) { return std::hypot(a.x - a.y, 1); }, 0,
            2 * slack},
           {"normalize", "normalize((half2)(x, 1)).y", [](auto& a) { return 1 / std::hypot(a.x, 1); }, 0, slack},
           {"clamp", "clamp(x, (half)-0.5f, (half)0.25f)",
-           [](auto& a) { return finite_only(a, std::clamp(a.x, -0.5L, 0.25L)); }},
+           [](auto& a) { return finite_only(a, std::clamp(a.x, Exact(-0.5), Exact(0.25))); }},
           {"step", "step(x, y)", [](auto& a) { return Exact(a.y >= a.x); }},
           {"select", "select(x, y, (short)(z > 0))", [](auto& a) { return a.z > 0 ? a.y : a.x; }},
           {"shuffle", "shuffle((half2)(x, y), (ushort2)(1, 0)).x", [](auto& a) { return a.y; }},

@@ -71,7 +71,7 @@ static Formulas half_stores() {
 static Exact beside_half_ties(const Draw& draw) {
   if (draw.index % 4 != 0) return real_sample(draw);
   const Exact significand = 1024 + draw.random % 1024;
-  const Exact tie = std::ldexp(significand + 0.5L, int(draw.index % 29) - 24);
+  const Exact tie = std::ldexp(significand + Exact(0.5), int(draw.index % 29) - 24);
   const int side = int(draw.index % 3) - 1;
   return tie * (1 + side * draw.type.ulp_at(1));
 }

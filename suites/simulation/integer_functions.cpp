@@ -72,10 +72,10 @@ PROBE({.id = "simulation.integer-extremes",
                   {{"min", "min(x, y)", [](auto& a) { return std::min(a.x, a.y); }},
                    {"max", "max(x, y)", [](auto& a) { return std::max(a.x, a.y); }},
                    {"clamp", "clamp(x, min(y, z), max(y, z))", clamped_between_others},
-                   {"min;y=scalar", "min(x, (@)100)", [](auto& a) { return std::min(a.x, 100.0L); }},
-                   {"max;y=scalar", "max(x, (@)100)", [](auto& a) { return std::max(a.x, 100.0L); }},
+                   {"min;y=scalar", "min(x, (@)100)", [](auto& a) { return std::min(a.x, Exact(100)); }},
+                   {"max;y=scalar", "max(x, (@)100)", [](auto& a) { return std::max(a.x, Exact(100)); }},
                    {"clamp;bounds=scalar", "clamp(x, (@)3, (@)100)",
-                    [](auto& a) { return std::clamp(a.x, 3.0L, 100.0L); }}})) {
+                    [](auto& a) { return std::clamp(a.x, Exact(3), Exact(100)); }}})) {
   TRIGGER { sweep(gpu, cases, {integer_sample}); }
 }
 

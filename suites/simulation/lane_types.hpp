@@ -1,6 +1,7 @@
 // The element types and vector widths of OpenCL C, and which of them a device claims.
 //
-// `Exact` holds a value of any lane type without loss, and eleven more bits than a double.
+// `Exact` holds a value of any lane type without loss, and eleven more bits than a double. On Apple silicon it is a
+// mere double, which serves for the types of up to 32 bits.
 #pragma once
 
 #include "api_versions.hpp"
@@ -19,7 +20,10 @@
 
 namespace clq {
 
-using Exact = long double;
+#ifndef CLQUIRKS_EXACT
+#define CLQUIRKS_EXACT long double
+#endif
+using Exact = CLQUIRKS_EXACT;
 
 inline cl_ulong twos_complement(Exact whole) { return whole < 0 ? -cl_ulong(-whole) : cl_ulong(whole); }
 
@@ -37,12 +41,12 @@ struct LaneType {
   bool is_real() const { return precision > 0; }
   bool is_signed() const { return lowest < 0; }
   int top_exponent() const { return std::ilogb(highest); }
-  Exact least_normal() const { return std::ldexp(1.0L, 1 - top_exponent()); }
+  Exact least_normal() const { return std::ldexp(Exact(1), 1 - top_exponent()); }
 
   // The distance between the type's values around a finite one.
   Exact ulp_at(Exact value) const {
     if (!is_real()) return 1;
-    return std::ldexp(1.0L, std::max(std::ilogb(value), 1 - top_exponent()) + 1 - precision);
+    return std::ldexp(Exact(1), std::max(std::ilogb(value), 1 - top_exponent()) + 1 - precision);
   }
 
   std::string show(Exact value) const {
@@ -100,6 +104,11 @@ inline Exact nearest_in(const LaneType& type, Exact exact) {
   alignas(8) char bytes[8];
   type.store(exact, bytes);
   return type.load(bytes);
+}
+
+inline void skip_unless_host_can_judge(const LaneType& type) {
+  skip_unless(type.bytes < 8 || std::numeric_limits<Exact>::digits >= 64,
+              "the host's long double is too short to judge 64-bit values");
 }
 
 inline bool is_embedded(const Gpu& gpu) { return gpu.info<std::string>(CL_DEVICE_PROFILE) != "FULL_PROFILE"; }

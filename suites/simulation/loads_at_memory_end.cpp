@@ -1,10 +1,8 @@
 // Loads of three lanes from the last bytes that the process may read.
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <cstring>
 #include <map>
 
+#include "host_system.hpp"
 #include "probe.hpp"
 
 namespace clq {
@@ -16,14 +14,10 @@ struct LastLoad {
   std::string function = "vload3";
 };
 
-// A page of bytes 0x3c, with an unreadable one after it. It stays mapped, as a driver may free its buffers late.
-void* page_before_gap(size_t page) {
-  static void* const start = [&] {
-    void* pages = mmap(nullptr, 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    skip_unless(pages != MAP_FAILED && mprotect(pages, page, PROT_READ | PROT_WRITE) == 0, "no memory can be mapped");
-    return std::memset(pages, 0x3c, page);
-  }();
-  return start;
+void* last_readable_page() {
+  static void* const page = page_before_gap();
+  skip_unless(page != nullptr, "no memory can be mapped");
+  return std::memset(page, 0x3c, page_bytes());
 }
 
 // Compares the last three elements with the first three, which are equal to them.
@@ -43,7 +37,7 @@ PROBE({.id = "simulation.three-lanes-at-end-of-memory",
        .uses = {"vload3", "vload_half3"},
        .reports = {"https://github.com/pocl/pocl/pull/2221"},
        .needs = {with_opencl(1, 1), with_full_profile},
-       .builds_on = {"queues.use-host-pointer"},
+       .builds_on = {"queues.use-host-pointer", "simulation.vector-load-store"},
        .symptom = Symptom::crash,
        .risky = true},
       combined(Cases<LastLoad>{{"uchar", {"uchar", 1}},
@@ -53,8 +47,8 @@ PROBE({.id = "simulation.three-lanes-at-end-of-memory",
                                {"half", {"half", 2, "vload_half3"}}},
                Cases<std::string>{{"optimised", ""}, {"unoptimised", "-cl-opt-disable"}})) {
   TRIGGER {
-    const size_t page = sysconf(_SC_PAGESIZE);
-    const cl::Buffer in(gpu.context, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, page, page_before_gap(page));
+    const size_t page = page_bytes();
+    const cl::Buffer in(gpu.context, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, page, last_readable_page());
     std::map<std::string, std::string> sources;
     for (const auto& one : cases.chosen()) sources[one.param.second] += last_load_kernel(one.param.first);
     std::map<std::string, cl::Program> programs;

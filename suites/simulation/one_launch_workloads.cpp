@@ -148,7 +148,7 @@ inline void expect_log_tone_map(const Gpu& gpu) {
   }
 }
 
-// The job of the user whose image kernel became an empty PTX entry, in the buffer form that the thread advised: a
+// The job of the user whose image kernel became an empty PTX entry, in the buffer form that a forum advised: a
 // 16-bit picture with odd sides, and the global size rounded up to whole groups.
 PROBE({.id = "simulation.log-tone-map",
        .summary = "A logarithmic tone map of a 2041 by 3001 picture is right in every pixel",

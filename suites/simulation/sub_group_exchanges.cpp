@@ -128,7 +128,7 @@ TeamModel shifted_by(int delta) {
     const int index = view.member + delta;
     if (index >= 0 && index < view.most_members) return view.x_of(index);
     const int in_other = index < 0 ? index + view.most_members : index - view.most_members;
-    return view.x.contains(in_other) ? std::optional(7.0L) : std::nullopt;
+    return view.x.contains(in_other) ? std::optional(Exact(7)) : std::nullopt;
   };
 }
 

@@ -57,6 +57,7 @@ struct SweepSetup {
 };
 
 inline void skip_unless_claimed(const SweepDevice& device, const LaneType& type, const SweepSetup& setup) {
+  skip_unless_host_can_judge(type);
   if (!type.is_real()) {
     skip_unless(type.bytes < 8 || device.long_integers, "the device does not claim 64-bit integers");
     skip_unless(type.bytes >= 4 || device.narrow_stores, "the device does not list cl_khr_byte_addressable_store");
@@ -180,7 +181,6 @@ inline void record_plainly(const Gpu& gpu, const SweepTrial& trial, const SweepS
 }
 
 inline void sweep(const Gpu& gpu, const CaseTable<SweepCase>& cases, const SweepSetup& setup) {
-  skip_unless(std::numeric_limits<Exact>::digits >= 64, "the host's long double is too short to judge the results");
   const SweepDevice device = sweep_device(gpu);
   std::map<std::string, std::vector<SweepTrial>> programs;
   for (const Case<SweepCase>& one : cases.chosen()) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cerrno>
+#include <cfenv>
 #include <tuple>
 
 #include "sweep_formulas.hpp"
@@ -56,7 +57,7 @@ inline LaneVerdict judge_inexact(const SweepTrial& trial, Exact exact, Exact obs
   const Exact allowed = trial.formula.absolute_error + trial.formula.ulps * host_margin * ulp;
   if (type.may_flush && observed == 0 && std::abs(exact) - allowed < type.least_normal()) return {};
 
-  const Exact overflow = std::ldexp(2.0L, type.top_exponent());  // What an infinity counts as.
+  const Exact overflow = std::ldexp(Exact(2), type.top_exponent());  // What an infinity counts as.
   const Exact error = std::abs(std::clamp(observed, -overflow, overflow) - exact);
   if (error <= allowed) return {};
   const bool is_just_past_bound = error <= 2 * allowed;
@@ -78,11 +79,23 @@ inline LaneVerdict judge_value(const SweepTrial& trial, Exact exact, Exact obser
   return judge_inexact(trial, exact, observed);
 }
 
+// Apple's functions tell of an underflow only by the processor's flag.
+inline bool underflow_sets_errno() {
+  static const bool sets_it = [] {
+    const volatile Exact far_below_zero = -1e6;
+    errno = 0;
+    return std::exp(far_below_zero) == 0 && errno == ERANGE;
+  }();
+  return sets_it;
+}
+
 inline Exact host_result(const SweepTrial& trial, const Lane& lane) {
+  const bool goes_by_errno = underflow_sets_errno();
   errno = 0;
+  if (!goes_by_errno) std::feclearexcept(FE_UNDERFLOW);
   const Exact exact = trial.formula.exact(lane);
-  const bool has_underflowed = exact == 0 && errno == ERANGE && trial.result.is_real();
-  return has_underflowed ? either_zero : exact;
+  const bool has_underflowed = goes_by_errno ? errno == ERANGE : std::fetestexcept(FE_UNDERFLOW) != 0;
+  return exact == 0 && has_underflowed && trial.result.is_real() ? either_zero : exact;
 }
 
 // A vector of three is as large as one of four.

@@ -105,8 +105,8 @@ inline Exact whole_y_sample(const Draw& draw) {
 
 // Sixty-fourths between -1 and 1, or 0 and 1 for z, so that sums and products of them need no rounding.
 inline Exact short_fraction(const Draw& draw) {
-  if (draw.operand == Operand::z) return int(draw.random % 65) / 64.0L;
-  return (int(draw.random % 129) - 64) / 64.0L;
+  if (draw.operand == Operand::z) return int(draw.random % 65) / Exact(64);
+  return (int(draw.random % 129) - 64) / Exact(64);
 }
 
 // A value beyond the type wraps as it is stored.

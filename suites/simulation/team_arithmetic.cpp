@@ -39,7 +39,7 @@ std::vector<TeamOperator> basic_operators() {
 
 std::vector<TeamOperator> all_operators() {
   std::vector<TeamOperator> all = basic_operators();
-  const auto all_ones = [](const LaneType&) { return -1.0L; };
+  const auto all_ones = [](const LaneType&) { return Exact(-1); };
   all.insert(all.end(),
              {{"mul", TeamOperands::factors, one_of, [](Exact a, Exact b) { return a * b; }},
               {"and", TeamOperands::dense_bits, all_ones, on_bits<std::bit_and<>>, integer_types},

@@ -66,7 +66,7 @@ inline Case<TeamCall> team_case(const std::string& code, const TeamModel& model,
 }
 
 inline Exact team_operand(const LaneType& type, TeamOperands kind, size_t item, std::mt19937_64& random) {
-  const Exact largest = type.is_real() ? std::ldexp(1.0L, type.precision) : type.highest;
+  const Exact largest = type.is_real() ? std::ldexp(Exact(1), type.precision) : type.highest;
   const auto up_to = [&](Exact limit) {
     const Exact magnitude = std::fmod(Exact(random()), std::floor(limit) + 1);
     return type.is_signed() && random() % 2 == 0 ? 0 - magnitude : magnitude;
@@ -94,6 +94,7 @@ inline Exact team_operand(const LaneType& type, TeamOperands kind, size_t item, 
 
 inline void skip_unless_callable(const Gpu& gpu, const TeamCall& call) {
   call.need(gpu);
+  skip_unless_host_can_judge(*call.type);
   if (call.type == &half_type) with_extension("cl_khr_fp16")(gpu);
   if (call.type == &double_type) with_doubles(gpu);
   skip_unless(call.type->is_real() || call.type->bytes < 8 || has_long_integers(gpu),

@@ -142,6 +142,11 @@ static Formulas half_prefixed_functions() {
                      [](auto& a) { return std::abs(a.x) > largest_angle ? any_result : std::sin(a.x); }},
                     {"half_cos", "half_cos" + angle,
                      [](auto& a) { return std::abs(a.x) > largest_angle ? any_result : std::cos(a.x); }},
+                    {"half_tan", "half_tan" + angle,
+                     [](auto& a) { return std::abs(a.x) > largest_angle ? any_result : std::tan(a.x); }},
+                    {"half_divide", "half_divide(x, y)", [](auto& a) { return a.x / a.y; }},
+                    {"half_recip", "half_recip(x)", [](auto& a) { return 1 / a.x; }},
+                    {"half_powr", "half_powr(x, y)", [](auto& a) { return a.x < 0 ? any_result : exact_powr(a); }},
                     {"half_exp", "half_exp(x)", [](auto& a) { return std::exp(a.x); }},
                     {"half_exp2", "half_exp2(x)", [](auto& a) { return std::exp2(a.x); }},
                     {"half_exp10", "half_exp10(x)", [](auto& a) { return std::pow(10, a.x); }},
@@ -170,7 +175,9 @@ PROBE({.id = "simulation.reduced-accuracy-functions",
        .workaround = "Call the functions without the half_ prefix."},
       sweep_cases({&float_type}, scalar_by_default, half_prefixed_functions())) {
   TRIGGER { sweep(gpu, cases, {real_sample}); }
-  WORKAROUND { sweep(gpu, cases, {real_sample, {without_prefix}}); }
+  WORKAROUND {
+    sweep(gpu, cases, {real_sample, {without_prefix, with_code({{"half_divide", "x / y"}, {"half_recip", "1 / x"}})}});
+  }
 }
 
 static Formulas native_functions() {

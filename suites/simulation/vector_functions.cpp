@@ -36,7 +36,7 @@ static Exact exact_mix(const Lane& a, Exact share) { return finite_only(a, a.x +
 
 // Between the edges -0.25 and 0.5.
 static Exact exact_smoothstep(const Lane& a) {
-  const Exact t = std::clamp((a.x + 0.25L) / 0.75L, 0.0L, 1.0L);
+  const Exact t = std::clamp((a.x + Exact(0.25)) / Exact(0.75), Exact(0), Exact(1));
   return t == 0 ? either_zero : t * t * (3 - 2 * t);
 }
 

@@ -14,12 +14,13 @@ static inline cl_mem_object_type clq_image_type(cl_mem image) {
   return type;
 }
 
+static inline int clq_has_rows(cl_mem_object_type type) {
+  return type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY || type == CL_MEM_OBJECT_IMAGE3D;
+}
+
 // Of a slice or a layer.
 static inline size_t clq_image_rows(cl_mem image) {
-  const cl_mem_object_type type = clq_image_type(image);
-  const int has_rows =
-      type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY || type == CL_MEM_OBJECT_IMAGE3D;
-  return has_rows ? clq_image_size(image, CL_IMAGE_HEIGHT) : 1;
+  return clq_has_rows(clq_image_type(image)) ? clq_image_size(image, CL_IMAGE_HEIGHT) : 1;
 }
 
 // Its slices or layers; 0 if its type has neither.

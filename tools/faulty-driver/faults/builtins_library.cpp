@@ -12,6 +12,12 @@ FAULT("math-library-has-17-bits") { replace_in_source(R"(\b(sin|asin|sinh|exp|lo
 
 FAULT("half-functions-have-8-bits") { replace_in_source(R"(\bhalf_(exp|log)\()", "1.004f * half_$1("); }
 
+FAULT("rarely-called-builtins-wrong") {
+  replace_in_source(R"(\bmad\((\w+), (\w+), (\w+)\))", "mad($1, $3, $2)");
+  replace_in_source(R"(\bnan\(as_\w+\((\w+)\)\))", "($1 + INFINITY)");
+  replace_in_source(R"(\blgamma\((\w+)\))", "log(tgamma($1))");
+}
+
 FAULT("round-adds-a-half") { redefine("round", "(x) floor((x) + 0.5f)"); }
 
 FAULT("sincos-swaps-its-results") { redefine("sincos", "(x, cosine) (*(cosine) = sin(x), cos(x))"); }

@@ -166,6 +166,13 @@ FAULT("null-local-size-rounds-range-up") {
   });
 }
 
+FAULT("empty-range-refused-as-in-1-2") {
+  refuse<&Api::clEnqueueNDRangeKernel>(CL_INVALID_GLOBAL_WORK_SIZE,
+                                       [](auto, auto, cl_uint axes, auto, auto global, auto...) {
+                                         return global && axes <= 3 && std::count(global, global + axes, 0U) > 0;
+                                       });
+}
+
 FAULT("large-groups-halved") {
   edit_ranges([](Range& range) {
     for (size_t& side : range.local) side = side > 256 && side % 2 == 0 ? side / 2 : side;
