@@ -172,7 +172,8 @@ def test_every_output_has_the_gravest_first(tmp_path):
     expected = sorted((cell["impact"] for cell in findings), key=IMPACTS.index)
     assert len(set(expected)) >= 5
     assert re.findall(r"^- `.*?impact: ([a-z-]+)", (tmp_path / "matrix.md").read_text(), flags=re.M) == expected
-    assert re.findall(r"<li><a data-row.*?impact: ([a-z-]+)", (tmp_path / "matrix.html").read_text()) == expected
+    groups = re.findall(r'<details data-group="([a-z-]+)">(.*?)</details>', (tmp_path / "matrix.html").read_text(), flags=re.S)
+    assert [impact for impact, items in groups for _ in range(items.count("<li "))] == expected
     junit = xml.parse(tmp_path / "junit.xml")
     assert [one.get("value") for one in junit.iterfind(".//testcase//property[@name='impact']")] == expected
     clquirks("report", matrix, "--probe", "simulation.trigonometry-unlike-lanes", "--out", tmp_path)

@@ -77,6 +77,11 @@ View finding_view(const Table& table, const TableColumn& column, size_t row) {
     workaround = notes.front();
     notes.erase(notes.begin());
   }
+  if (cell.workaround() == WorkaroundResult::works && is_fixed(*table.rows()[row], *cell.results.front())) {
+    workaround = "fix works";
+  }
+  if (!cell.differs_from_baseline())
+    std::erase_if(notes, [](const std::string& note) { return note.starts_with("impact"); });
   if (cell.onset.first_bad) notes.push_back(onset_phrase(cell.onset));
   return record({{"row", number(row)},
                  {"status", text(status_word(cell))},
@@ -93,7 +98,6 @@ View column_view(const Table& table, size_t index) {
                  {"model", text(column.model)},
                  {"emulated", column.device->emulated},
                  {"found", text(findings_phrase(column.tally))},
-                 {"impacts", text(impacts_phrase(column.tally))},
                  {"remainder", text(remainder_phrase(column.tally))},
                  {"bar", bar_view(column.tally)},
                  {"incomplete", column.has_incomplete_run()}});
@@ -133,11 +137,18 @@ View figures_view(const Table& table) {
   return groups;
 }
 
-View runs_view(const Matrix& matrix) {
+View runs_view(const Table& table) {
+  std::map<const Run*, kainjow::mustache::list> made;
+  for (size_t index = 0; const TableColumn& column : table.columns()) {
+    for (const Run* run : column.runs)
+      made[run].push_back(record({{"column", number(index)}, {"label", text(column.label)}}));
+    ++index;
+  }
   View runs = list();
-  for (const Run& run : matrix.runs) {
+  for (const Run& run : table.matrix().runs) {
     runs.push_back(record({{"name", text(run_name(run))},
                            {"complete", run.complete},
+                           {"made", made[&run]},
                            {"date", text(run.date)},
                            {"version", text(run.suite_version)},
                            {"os", text(run.os)},
@@ -178,27 +189,63 @@ class Template {
   kainjow::mustache::mustache mustache_;
 };
 
+struct FindingGroup {
+  std::string_view name, title;
+  bool operator==(const FindingGroup&) const = default;
+};
+
+FindingGroup group_of(const Cell& cell) {
+  constexpr std::array<std::string_view, spellings(Impact{}).size()> titles{"wrong-result: a wrong value, and no error",
+                                                                            "crash: it dies or hangs",
+                                                                            "refusal: an error",
+                                                                            "misreport: an untrue answer",
+                                                                            "minor",
+                                                                            "invalid-call: no valid program meets it"};
+  if (cell.differs_from_baseline()) return {"baseline", "that the baseline does not accept"};
+  const auto impact = cell.impact();
+  if (!impact) return {"unknown", "of unknown impact"};
+  return {name_of(*impact), titles.at(static_cast<size_t>(*impact))};
+}
+
+View groups_view(const Table& table, const TableColumn& column, Template& finding) {
+  std::vector<FindingGroup> seen;
+  View groups = list();
+  for (const size_t first : column.finding_rows) {
+    const FindingGroup group = group_of(column.cells[first]);
+    if (std::ranges::count(seen, group) > 0) continue;
+    seen.push_back(group);
+    std::string findings;
+    size_t count = 0;
+    for (const size_t row : column.finding_rows) {
+      if (group_of(column.cells[row]) != group) continue;
+      finding.append_to(findings, finding_view(table, column, row));
+      ++count;
+    }
+    groups.push_back(record(
+        {{"group", text(group.name)}, {"title", text(group.title)}, {"count", number(count)}, {"findings", findings}}));
+  }
+  return groups;
+}
+
 std::string drivers_markup(const Table& table) {
   Template driver("driver.mustache");
   Template finding("finding.mustache");
-  // The cards of many drivers must leave the table within reach.
-  size_t unfolded = table.columns().size() <= 4 ? 6 : 2;
-  if (table.columns().size() == 1) unfolded = 60;
   std::string markup;
   for (size_t index = 0; index < table.columns().size(); ++index) {
-    const TableColumn& column = table.columns()[index];
-    const auto& rows = column.finding_rows;
-    std::string first;
-    std::string rest;
-    for (size_t i = 0; i < rows.size(); ++i)
-      finding.append_to(i < unfolded ? first : rest, finding_view(table, column, rows[i]));
     View view = column_view(table, index);
-    view.set("first", first);
-    view.set("rest", rest);
-    view.set("more", text(rest.empty() ? "" : counted(rows.size() - unfolded, "more finding")));
+    view.set("groups", groups_view(table, table.columns()[index], finding));
     driver.append_to(markup, view);
   }
   return markup;
+}
+
+// Each file may use those before it.
+std::string page_script() {
+  std::string script;
+  for (const char* file : {"elements.js", "table.js", "compare.js", "filters.js", "details.js", "address.js"}) {
+    script += page_file(file);
+  }
+  return script;
 }
 
 std::string rows_markup(const Table& table) {
@@ -233,11 +280,12 @@ std::string matrix_html(const Table& table) {
                       {"impacts", impacts_view()},
                       {"vendors", vendors_view(table)},
                       {"columns", columns},
+                      {"has_pairs", table.columns().size() > 1},
                       {"has_figures", !table.matrix().figures.empty()},
                       {"figures", figures_view(table)},
-                      {"runs", runs_view(table.matrix())},
+                      {"runs", runs_view(table)},
                       {"style", page_file("page.css")},
-                      {"script", page_file("table.js") + page_file("filters.js") + page_file("details.js")}});
+                      {"script", page_script()}});
   view.set("drivers", drivers_markup(table));
   view.set("rows", rows_markup(table));
   view.set("data", page_data(table));

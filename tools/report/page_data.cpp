@@ -1,10 +1,16 @@
 #include "page_data.hpp"
 
-#include <cmath>
+#include <fmt/format.h>
 
+#include <cmath>
+#include <set>
+
+#include "case_results.hpp"
 #include "escaping.hpp"
+#include "installation.hpp"
 #include "model_json.hpp"
 #include "phrases.hpp"
+#include "probe_source.hpp"
 #include "text.hpp"
 
 namespace clq {
@@ -12,19 +18,36 @@ namespace {
 
 Json source_data(const std::string& text) { return {{"text", text}, {"isLink", is_web_address(text)}}; }
 
-Json probe_data(const Probe& probe) {
+// Only a probe with a finding has its cases and its code here. `files` gains those that the code is in.
+Json probe_data(const Table& table, size_t row, std::set<std::string>& files) {
+  const Probe& probe = *table.rows()[row];
   Json json = probe;
   json.erase("cases");
   json.erase("default_cases");
-  json["shellWord"] = shell_quote(one_line(probe.id.text));
   json["spec"] = source_data(probe.spec);
   for (Json& report : json["reports"]) report = source_data(report.get<std::string>());
+  const auto has_finding = [&](const TableColumn& column) { return column.cells[row].has_finding(); };
+  if (std::ranges::none_of(table.columns(), has_finding)) return json;
+  const Result unnarrowed;
+  json["cases"] = asked_cases(unnarrowed, probe);
+  if (const auto listing = probe_listing(probe.id)) {
+    json["code"] = listing->code;
+    json["files"] = listing->files;
+    files.insert(listing->files.begin(), listing->files.end());
+  }
   return json;
 }
 
-Json column_data(const TableColumn& column) {
+Json run_data(const Run& run) {
+  return {
+      {"name", run_name(run)}, {"date", run.date},     {"version", run.suite_version}, {"os", run.os},
+      {"cpu", run.cpu},        {"loader", run.loader}, {"flags", run.flags},           {"reference", run.reference}};
+}
+
+Json column_data(const TableColumn& column, const std::map<RunId, size_t>& run_indices) {
   Json json = *column.device;
-  json["shellWord"] = shell_quote(one_line(column.device->id.text));
+  json["runs"] = Json::array();
+  for (const Run* run : column.runs) json["runs"].push_back(run_indices.at(run->id));
   json["label"] = column.label;
   json["vendor"] = column.identity.vendor;
   // As text, since JavaScript's numbers stop at 53 bits.
@@ -34,7 +57,7 @@ Json column_data(const TableColumn& column) {
   return json;
 }
 
-Json result_data(const Result& result, size_t run) {
+Json result_data(const Result& result, const Probe& probe, size_t run) {
   Json json;
   FieldWriter field(json);
   field.required("status", result.status);
@@ -47,6 +70,9 @@ Json result_data(const Result& result, size_t run) {
   field.optional("impact", result.impact);
   field.optional("cases", result.cases);
   field.optional("not_run", result.not_run);
+  field.optional("asked", result.asked);
+  field.optional("partial", is_partial(result, probe));
+  field.optional("flaky", result.flaky);
   for (const Difference& difference : result.differences) json["differences"].push_back(difference_phrase(difference));
   if (!result.sequence.empty()) json["command"] = sequence_command(result);
   for (const Picture& picture : result.pictures) {
@@ -90,19 +116,32 @@ std::string page_data(const Table& table) {
   std::string text = "{\"runs\":";
   append_array(text, table.matrix().runs, [&](const Run& run) {
     run_indices.emplace(run.id, run_indices.size());
-    append(text, {{"name", run_name(run)}, {"date", run.date}, {"reference", run.reference}});
+    append(text, run_data(run));
   });
   text += ",\n\"probes\":";
-  append_array(text, table.rows(), [&](const Probe* probe) { append(text, probe_data(*probe)); });
+  std::set<std::string> files;
+  append_array(text, table.rows(), [&](const Probe* const& probe) {
+    append(text, probe_data(table, &probe - table.rows().data(), files));
+  });
+  Json texts = Json::object();
+  for (const std::string& file : files) texts[file] = embedded_sources().at(file);
+  for (const auto& [name, value] :
+       {std::pair("files", texts), {"impacts", spellings(Impact{})}, {"version", suite_version()}}) {
+    text += fmt::format(",\n\"{}\":", name);
+    append(text, value);
+  }
   text += ",\n\"devices\":";
-  append_array(text, table.columns(), [&](const TableColumn& column) { append(text, column_data(column)); });
+  append_array(text, table.columns(),
+               [&](const TableColumn& column) { append(text, column_data(column, run_indices)); });
   text += ",\n\"cells\":";
   append_array(text, table.columns(), [&](const TableColumn& column) {
     text += '\n';
     append_array(text, column.cells, [&](const Cell& cell) {
       Json json = Json::object();
       Json& results = json["results"] = Json::array();
-      for (const Result* result : cell.results) results.push_back(result_data(*result, run_indices.at(result->run)));
+      const Probe& probe = *table.rows()[&cell - column.cells.data()];
+      for (const Result* result : cell.results)
+        results.push_back(result_data(*result, probe, run_indices.at(result->run)));
       if (cell.onset.first_bad) json["onset"] = onset_phrase(cell.onset);
       append(text, std::move(json));
     });

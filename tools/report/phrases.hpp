@@ -6,8 +6,9 @@
 namespace clq {
 
 inline constexpr std::string_view emulation_notice =
-    "Emulated columns come from clquirks' own faulty driver, with faults planted on purpose. They say nothing of any "
-    "vendor's driver. A finding marked inherited was not planted: the real driver underneath has it too.";
+    "Emulated columns come from clquirks' own faulty driver, with faults planted on purpose, or from a run under an "
+    "emulator such as Wine. They say nothing of any vendor's driver. A finding marked inherited was not planted: the "
+    "real driver underneath has it too.";
 
 inline constexpr std::string_view conformance_notice = "A clean matrix is not Khronos conformance.";
 

@@ -27,7 +27,46 @@ std::string without_margin(std::string_view margin, Line line, Line end) {
   return std::string(trim(text));
 }
 
+// The texts in quotes that follow `lead`, each with its line.
+std::vector<std::pair<std::string_view, size_t>> literals_after(std::string_view lead, std::string_view source) {
+  std::vector<std::pair<std::string_view, size_t>> found;
+  for (size_t number = 1; const std::string_view line : split(source, '\n')) {
+    if (const size_t at = line.find(lead); at != line.npos) {
+      found.emplace_back(split(line.substr(at + lead.size()), '"').front(), number);
+    }
+    ++number;
+  }
+  return found;
+}
+
+std::map<ProbeId, ProbeEntry> places_of_probes() {
+  std::map<ProbeId, ProbeEntry> places;
+  for (const auto& [file, source] : embedded_sources()) {
+    if (!file.ends_with(".cpp") || file.starts_with("suites/harness")) continue;
+    for (const auto& [id, line] : literals_after("{.id = \"", source)) {
+      const bool names_a_suite = parse_enum<Suite>(id.substr(0, id.find('.'))) && id.find('.') != id.npos;
+      if (names_a_suite) places[{std::string(id)}] = {.source_file = std::string(file), .source_line = line};
+    }
+  }
+  return places;
+}
+
 }  // namespace
+
+std::optional<ProbeListing> probe_listing(const ProbeId& probe) {
+  static const auto places = places_of_probes();
+  const auto place = places.find(probe);
+  if (place == places.end()) return std::nullopt;
+  const std::string& own_file = place->second.source_file;
+  ProbeListing listing{.code = probe_text(place->second).code};
+  const std::string_view source = embedded_sources().at(own_file);
+  for (const auto& [file, text] : embedded_sources()) {
+    const std::string literal = "\"" + std::string(file.substr(file.find('/') + 1)) + "\"";
+    if (file.ends_with(".cl") && source.find(literal) != source.npos) listing.files.emplace_back(file);
+  }
+  listing.files.push_back(own_file);
+  return listing;
+}
 
 ProbeText probe_text(const ProbeEntry& entry) {
   if (entry.source_file.empty()) return {};

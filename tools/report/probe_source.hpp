@@ -21,4 +21,12 @@ struct ProbeText {
 // All empty for a launch.
 ProbeText probe_text(const ProbeEntry& entry);
 
+struct ProbeListing {
+  std::string code;                // Its body.
+  std::vector<std::string> files;  // The kernel files that its own file names, and then that file.
+};
+
+// For a reader who has a matrix, and no catalogue. Nothing if no file spells out this id.
+std::optional<ProbeListing> probe_listing(const ProbeId& probe);
+
 }  // namespace clq

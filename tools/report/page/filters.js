@@ -1,90 +1,109 @@
-// The filters. Their state is the address's query, so a filtered view has a link too.
+// The filters, which choose among the findings, the rows of the table and the changes between two columns.
 
-const filters = document.getElementById("filters");
+const filters = byId("filters");
+const fields = filters.elements;
+const cards = [...document.querySelectorAll(".driver")];
+const cardsAtFirst = 12;
+let showsEveryCard = false;
 
 const wordsOf = (text) => text.toLowerCase().split(/\s+/).filter(Boolean);
+const tokensOf = (text) => text.toLowerCase().split(/[^\p{L}\p{N}._]+/u).filter(Boolean);
+const knownNames = new Set(data.probes.flatMap((probe) => probe.uses ?? []));
+const knownWords = new Set([...knownNames].map((name) => name.toLowerCase()));
 
-function holdsAll(texts, words) {
-  const text = texts.join("\n").toLowerCase();
-  return words.every((word) => text.includes(word));
-}
-
+// Each word must start one of the column's own, so that "pocl 6" finds no other release. An id counts only whole.
 function chooseColumns() {
-  const choices = filters.elements.drivers.value.split(",").map(wordsOf).filter((words) => words.length > 0);
+  const choices = fields.drivers.value.split(",").map((choice) => choice.trim()).filter(Boolean);
   return [...data.devices.keys()].filter((column) => {
     const { id, label, vendor, platform, name } = data.devices[column];
-    return choices.length === 0 || choices.some((words) => holdsAll([id, label, vendor, platform, name], words));
+    const own = tokensOf([label, vendor, platform, name].join(" "));
+    const fits = (choice) => choice === id || tokensOf(choice).every((word) => own.some((token) => token.startsWith(word)));
+    return choices.length === 0 || choices.some(fits);
   });
 }
 
-function rowMatches(row) {
-  const { text, suite, kind, status, impact, differ } = filters.elements;
+// The name of a built-in or a call is sought as that, or "sin" would find every "using".
+function textMatches(row, columns) {
   const probe = data.probes[row];
-  const results = () => shownColumns.flatMap((column) => data.cells[column][row].results);
-  if (suite.value && probe.suite !== suite.value) return false;
-  if (kind.value && probe.kind !== kind.value) return false;
-  const classes = [status.value, impact.value && `impact-${impact.value}`].filter(Boolean);
-  const hasThem = (column) => classes.every((name) => cellAt(row, column).classList.contains(name));
-  if (classes.length > 0 && !shownColumns.some(hasThem)) return false;
-  if (differ.checked && new Set(results().map((result) => result.status)).size < 2) return false;
-  if (!text.value) return true;
-  const details = results().map((result) => result.detail);
-  return holdsAll([probe.id, probe.summary, probe.rule, probe.workaround, ...(probe.uses ?? []), ...details], wordsOf(text.value));
+  const results = () => columns.flatMap((column) => data.cells[column][row].results);
+  return wordsOf(fields.text.value).every((word) => {
+    if (knownWords.has(word)) return [...(probe.uses ?? []), probe.id.replace(".", " ")].flatMap(tokensOf).includes(word);
+    const told = results().flatMap((result) => [result.detail, ...(result.cases ?? []).map((one) => one.id)]);
+    const texts = [probe.id, probe.summary, probe.rule, probe.workaround, probe.fix, ...(probe.uses ?? []), ...told];
+    return texts.join("\n").toLowerCase().includes(word);
+  });
 }
 
-const columnRules = document.head.appendChild(document.createElement("style"));
-const vendorHeadings = [...table.tHead.rows[0].cells].slice(1).map((heading) => ({ heading, span: heading.colSpan }));
+function probeMatches(row, columns) {
+  const isChosen = (name) => !fields[name].value || data.probes[row][name] === fields[name].value;
+  return isChosen("suite") && isChosen("kind") && textMatches(row, columns);
+}
 
-function showColumns() {
-  const shown = new Set(shownColumns);
-  const hidden = [...data.devices.keys()].filter((column) => !shown.has(column));
-  const rules = hidden.map((column) => `#matrix td:nth-child(${column + 2}) { display: none; }`).join("\n");
-  if (columnRules.textContent !== rules) columnRules.textContent = rules;
-  [...table.tHead.rows[1].cells].forEach((heading, column) => (heading.hidden = !shown.has(column)));
-  let first = 0;
-  for (const { heading, span } of vendorHeadings) {
-    const count = shownColumns.filter((column) => column >= first && column < first + span).length;
-    heading.hidden = count === 0;
-    heading.colSpan = Math.max(count, 1);
-    first += span;
+function cellMatches(row, column) {
+  const { classList } = cellAt(row, column);
+  const impacts = fields.impact.value === "harmful" ? data.impacts.slice(0, data.impacts.indexOf("minor")) : [fields.impact.value];
+  const hasImpact = !fields.impact.value || impacts.some((impact) => classList.contains(`impact-${impact}`));
+  return hasImpact && (!fields.status.value || classList.contains(fields.status.value));
+}
+
+function rowMatches(row) {
+  const statuses = () => shownColumns.flatMap((column) => data.cells[column][row].results).map((result) => result.status);
+  if (fields.differ.checked && new Set(statuses()).size < 2) return false;
+  const asksOfCells = fields.status.value || fields.impact.value;
+  if (asksOfCells && !shownColumns.some((column) => cellMatches(row, column))) return false;
+  return probeMatches(row, shownColumns);
+}
+
+// Invalid calls stay folded until they are asked for. So do the rest, where there would be too many to read.
+function filterCard(card, column, rowsLeft, isNarrowed) {
+  let count = 0;
+  for (const group of card.querySelectorAll("details")) {
+    const items = [...group.querySelectorAll("li")];
+    for (const item of items) {
+      const row = Number(item.dataset.row);
+      item.hidden = !rowsLeft.has(row) || !cellMatches(row, column) || !textMatches(row, [column]);
+    }
+    const left = items.filter((item) => !item.hidden).length;
+    const name = group.dataset.group;
+    const isAside = name === "invalid-call" || (name === "minor" && !isNarrowed);
+    group.querySelector("b").textContent = left;
+    group.hidden = left === 0;
+    group.open = name === fields.impact.value || name === "baseline" || (!isAside && (isNarrowed || shownColumns.length <= 4));
+    count += left;
   }
-  table.style.setProperty("--columns", shownColumns.length);
+  return count;
+}
+
+function filterCards() {
+  const isNarrowed = ["text", "suite", "status", "impact", "kind"].some((name) => fields[name].value);
+  const rowsLeft = new Set(shownRows);
+  const wanted = shownColumns.filter((column) => filterCard(cards[column], column, rowsLeft, isNarrowed) > 0 || !isNarrowed);
+  const shown = new Set(showsEveryCard ? wanted : wanted.slice(0, cardsAtFirst));
+  cards.forEach((card, column) => (card.hidden = !shown.has(column)));
+  Object.assign(byId("every-card"), { hidden: shown.size === wanted.length, textContent: `Show all ${wanted.length} devices` });
+  byId("no-finding").hidden = wanted.length > 0;
+}
+
+function showComparison() {
+  if (!fields.before) return;
+  const columns = [fields.before, fields.after].map(({ value }) => data.devices.findIndex(({ id }) => id === value));
+  const wantedRows = () => [...rows.keys()].filter((row) => probeMatches(row, columns));
+  byId("changes").replaceChildren(...(columns.includes(-1) ? [] : comparison(...columns, wantedRows())));
 }
 
 function applyFilters() {
   shownColumns = chooseColumns();
-  showColumns();
   shownRows = [...rows.keys()].filter(rowMatches);
-  for (const tr of rows) tr.hidden = true;
-  revealed = 0;
-  revealPast(0);
-  table.parentElement.scrollTop = 0;
-  filters.elements.shown.value =
-    `${shownRows.length} of ${rows.length} probes, ${shownColumns.length} of ${data.devices.length} devices`;
-  document.getElementById("no-match").hidden = shownRows.length > 0;
-  moveTabStop(rows[shownRows[0]]?.querySelector("a"));
+  showTable();
+  filterCards();
+  showComparison();
+  fields.shown.value = `${shownRows.length} of ${rows.length} probes, ${shownColumns.length} of ${data.devices.length} devices`;
 }
 
-function readQuery() {
-  const query = new URLSearchParams(location.search);
-  for (const field of filters.querySelectorAll("input, select")) {
-    if (field.type === "checkbox") field.checked = query.has(field.name);
-    else field.value = query.get(field.name) ?? "";
-  }
-}
-
-function onFilterChange() {
-  applyFilters();
-  const address = new URL(location);
-  address.search = new URLSearchParams([...new FormData(filters)].filter(([, value]) => value));
-  history.replaceState(null, "", address);
-}
-
-readQuery();
-applyFilters();
-filters.hidden = false;
-table.classList.remove("loading");
-filters.addEventListener("input", onFilterChange);
-// The fields still hold their values while this event is handled.
-filters.addEventListener("reset", () => setTimeout(onFilterChange));
-filters.addEventListener("submit", (event) => event.preventDefault());
+byId("known-names").append(...[...knownNames].sort().map((name) => new Option(name)));
+for (const select of [fields.before, fields.after]) select?.append(...data.devices.map(({ id, label }) => new Option(label, id)));
+byId("every-card").onclick = () => {
+  showsEveryCard = true;
+  filterCards();
+  cards.filter((card) => !card.hidden)[cardsAtFirst].querySelector("a").focus();
+};

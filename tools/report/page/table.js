@@ -1,16 +1,9 @@
-// The table's links and keys. Text from the matrix reaches the page only as text nodes.
-"use strict";
+// The table: which of it is shown, its links and its keys.
 
-const data = JSON.parse(document.getElementById("data").textContent);
-const table = document.getElementById("matrix");
+const table = byId("matrix");
 const rows = [...table.tBodies[0].rows];
 
-// Links go by ids, so they outlive a merge that adds rows and columns.
-const probeFragments = data.probes.map((probe) => `#${encodeURIComponent(probe.id)}`);
-const deviceFragments = data.devices.map((device) => `@${encodeURIComponent(device.id)}`);
-
 // Column -1 is the probe's own heading.
-const fragmentOf = (row, column) => probeFragments[row] + (deviceFragments[column] ?? "");
 const cellAt = (row, column) => rows[row].cells[column + 1];
 
 let shownRows = [];
@@ -41,12 +34,14 @@ function addLinks() {
       link.tabIndex = -1;
     });
   });
-  for (const driver of document.querySelectorAll(".driver")) {
-    for (const link of driver.querySelectorAll("a")) {
-      link.href = fragmentOf(link.dataset.row, driver.dataset.column);
-      link.title = data.probes[link.dataset.row].summary;
+  for (const card of document.querySelectorAll(".driver")) {
+    card.querySelector("a").href = fragmentOf(-1, card.dataset.column);
+    for (const item of card.querySelectorAll("li")) {
+      const { summary } = data.probes[item.dataset.row];
+      Object.assign(item.firstChild, { href: fragmentOf(item.dataset.row, card.dataset.column), title: summary });
     }
   }
+  for (const link of document.querySelectorAll("a[data-column]")) link.href = fragmentOf(-1, link.dataset.column);
 }
 
 // The whole table is one stop for the Tab key.
@@ -54,6 +49,35 @@ function moveTabStop(link) {
   if (tabStop) tabStop.tabIndex = -1;
   tabStop = link;
   if (tabStop) tabStop.tabIndex = 0;
+}
+
+const columnRules = document.head.appendChild(document.createElement("style"));
+const vendorHeadings = [...table.tHead.rows[0].cells].slice(1).map((heading) => ({ heading, span: heading.colSpan }));
+
+function showColumns() {
+  const shown = new Set(shownColumns);
+  const hidden = [...data.devices.keys()].filter((column) => !shown.has(column));
+  const rules = hidden.map((column) => `#matrix td:nth-child(${column + 2}) { display: none; }`).join("\n");
+  if (columnRules.textContent !== rules) columnRules.textContent = rules;
+  [...table.tHead.rows[1].cells].forEach((heading, column) => (heading.hidden = !shown.has(column)));
+  let first = 0;
+  for (const { heading, span } of vendorHeadings) {
+    const count = shownColumns.filter((column) => column >= first && column < first + span).length;
+    heading.hidden = count === 0;
+    heading.colSpan = Math.max(count, 1);
+    first += span;
+  }
+  table.style.setProperty("--columns", shownColumns.length);
+}
+
+function showTable() {
+  showColumns();
+  for (const tr of rows) tr.hidden = true;
+  revealed = 0;
+  revealPast(0);
+  table.parentElement.scrollTop = 0;
+  byId("no-match").hidden = shownRows.length > 0;
+  moveTabStop(rows[shownRows[0]]?.querySelector("a"));
 }
 
 function moveFocus(event) {
@@ -84,7 +108,7 @@ table.parentElement.addEventListener("scroll", ({ target: box }) => {
   if (box.scrollTop + 1.5 * box.clientHeight > box.scrollHeight) revealPast(revealed);
 });
 table.addEventListener("keydown", moveFocus);
-table.addEventListener("focusin", (event) => moveTabStop(event.target));
+table.addEventListener("focusin", ({ target }) => target.closest("tbody") && moveTabStop(target));
 table.addEventListener("click", (event) => {
   // A link is shorter than its cell where a neighbour has more lines.
   if (event.target.matches("td")) event.target.querySelector("a").click();
