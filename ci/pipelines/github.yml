@@ -129,3 +129,58 @@ jobs:
       - uses: actions/deploy-pages@v4
         with:
           artifact_name: ${{ needs.merge.outputs.artifact }}
+
+  # The last two are for a fork of clquirks itself.
+  release:
+    if: github.event_name == 'workflow_dispatch'
+    runs-on: ubuntu-24.04
+    container: debian:12
+    steps:
+      - uses: actions/checkout@v4
+      - run: ci/release dist
+      - uses: actions/upload-artifact@v4
+        with:
+          name: release
+          path: dist/
+          overwrite: true
+
+  # A hosted Windows runner has no driver, so that one is your own.
+  systems:
+    needs: release
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - system: linux
+            runner: ubuntu-24.04
+            prepare: sudo apt-get update -qq && sudo apt-get install -y -qq libuv1 libpugixml1v5 pocl-opencl-icd && tar -xzf clquirks.tar.gz
+            tree: clquirks
+          - system: aarch64
+            runner: ubuntu-24.04-arm
+            prepare: sudo apt-get update -qq && sudo apt-get install -y -qq pocl-opencl-icd && tar -xzf clquirks-aarch64.tar.gz
+            tree: clquirks-aarch64
+          - system: windows
+            runner: [self-hosted, windows]
+            prepare: unzip -o clquirks-windows.zip
+            tree: clquirks-windows
+          - system: macos
+            runner: macos-latest
+            prepare: ci/build-on-macos
+            tree: build
+    runs-on: ${{ matrix.runner }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          name: release
+      - run: ${{ matrix.prepare }}
+      - run: ${{ matrix.tree }}/bin/clquirks run --label ${{ matrix.system }} --out out
+      - if: always()
+        uses: actions/upload-artifact@v4
+        with:
+          name: system-${{ matrix.system }}
+          path: out/
+          overwrite: true

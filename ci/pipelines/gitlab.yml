@@ -1,5 +1,5 @@
 # Include from .gitlab-ci.yml, and name your runners in the places marked. docs/ci.md tells more.
-stages: [build, run, merge, publish, fuzz]
+stages: [build, run, merge, publish, fuzz, release]
 
 build:
   stage: build
@@ -75,3 +75,31 @@ fuzz:
   artifacts:
     when: always
     paths: [findings/]
+
+# The last two are for a fork of clquirks itself.
+release:
+  stage: release
+  image: debian:12
+  needs: []
+  when: manual
+  script:
+    - ci/release dist
+  artifacts:
+    paths: [dist/]
+
+systems:
+  stage: release
+  needs: [release]
+  parallel:
+    matrix: # Your runners: a tag for each system. Those with Linux need a driver, and on x86-64 libuv and pugixml.
+      - { SYSTEM: linux, PREPARE: tar -xzf dist/clquirks.tar.gz, TREE: clquirks }
+      - { SYSTEM: aarch64, PREPARE: tar -xzf dist/clquirks-aarch64.tar.gz, TREE: clquirks-aarch64 }
+      - { SYSTEM: windows, PREPARE: unzip -o dist/clquirks-windows.zip, TREE: clquirks-windows }
+      - { SYSTEM: macos, PREPARE: ci/build-on-macos, TREE: build }
+  tags: [$SYSTEM] # Each with bash as its shell.
+  script:
+    - $PREPARE
+    - $TREE/bin/clquirks run --label "$SYSTEM" --out out
+  artifacts:
+    when: always
+    paths: [out/]

@@ -27,7 +27,7 @@ DAMAGED = {
     "is empty": "",
     "is cut short": TEXT[:-40],
     "is not JSON": "<!DOCTYPE html>",
-    "is not UTF-8": TEXT.encode("utf-16"),
+    "is not UTF-8": TEXT.encode("utf-16-le"),
     "it holds a JSON array": "[]",
     'it has no "format"': "{}",
     "has format 2, and this clquirks reads format 1": json.dumps({"format": 2}),

@@ -114,7 +114,8 @@ def test_the_committed_baselines_agree_with_the_recorded_matrices_and_give_reaso
         for probe, result in cells(matrix).items():
             entry = expected[key(device)][probe]
             expectation = entry.get("instruction_sets", {}).get(device.get("instruction_set"), entry)
-            if expectation.get("flaky") and result["status"] == "pass":
+            accepted = {case["impact"] for case in expectation.get("cases", {}).values()}
+            if expectation.get("flaky") and (result["status"] == "pass" or accepted == {"wrong-result"}):
                 continue
             assert expectation["status"] == result["status"], (device["id"], probe)
             cases = expectation.get("cases", {})

@@ -135,7 +135,7 @@ def test_query_reads_a_hosts_calls_and_refuses_what_is_not_text(tmp_path):
     (tmp_path / "host.c").write_text("void wait(void) { clEnqueueWaitForEvents(queue, 1, &event); }")
     assert "queues.enqueue-wait-for-events" in clquirks(*choice, tmp_path).stdout
     assert "there is no code in" in clquirks(*choice, "/dev/null", expect=2).stderr
-    (tmp_path / "wide.c").write_text(MAD_SAT, encoding="utf-16")
+    (tmp_path / "wide.c").write_text(MAD_SAT, encoding="utf-16-le")
     assert "wide.c is UTF-16" in clquirks(*choice, tmp_path, expect=2).stderr
 
 

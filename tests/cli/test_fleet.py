@@ -65,7 +65,7 @@ def test_a_run_that_is_refused_leaves_nothing_to_upload(step, tmp_path):
 def test_every_artifact_of_github_can_be_uploaded_again():
     text = (SOURCE / "ci" / "pipelines" / "github.yml").read_text()
     uploads = re.findall(r"uses: actions/upload-.*\n((?: {8}.*\n)+)", text)
-    assert len(uploads) == 4 and all("overwrite: true" in each or "run_attempt" in each for each in uploads)
+    assert len(uploads) == 6 and all("overwrite: true" in each or "run_attempt" in each for each in uploads)
 
 
 @pytest.mark.parametrize(

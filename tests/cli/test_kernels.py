@@ -35,8 +35,7 @@ def own(matrix):
 def test_every_form_of_argument_and_the_manuals_example_pass(tmp_path):
     (tmp_path / "k").mkdir()
     (tmp_path / "k" / "forms.cl").write_bytes(b"\xef\xbb\xbf" + EVERY_FORM.read_bytes().replace(b"\n", b"\r\n"))
-    manual = (SOURCE / "docs" / "launches.md").read_text()
-    (tmp_path / "k" / "sums.cl").write_text(re.search("```c\n(.*?)```", manual, flags=re.S)[1])
+    (tmp_path / "k" / "sums.cl").write_text((SOURCE / "examples" / "sums.cl").read_text())
     matrix = run_kernels(tmp_path, "--strict")
     assert own(matrix) == {"kernels.forms": "pass", "kernels.sums": "pass"}
     assert not cells(matrix)["kernels.forms"].get("not_run")

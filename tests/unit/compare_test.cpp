@@ -65,6 +65,8 @@ TEST_CASE("results are compared case by case") {
       {a_fails, passed, "a fixed"},
       {a_fails, with_findings({failed("a", Impact::wrong_result)}), "a graver"},
       {a_fails, with_findings({failed("a", Impact::minor)}), "a milder"},
+      {a_is_flaky, with_findings({failed("a", Impact::minor)}), "a incidental"},
+      {a_is_flaky, with_findings({failed("a", Impact::crash, Status::crash)}), "a graver"},
       {with_findings({failed("a", Impact::refusal, Status::quirk)}), a_fails, "a graver"},
       {with_findings({failed("a", Impact::invalid_call)}),
        with_findings({failed("a", Impact::invalid_call, Status::crash)}), "a altered"},

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "catch.hpp"
+#include "files.hpp"
 #include "fractals.hpp"
 #include "mismatch_pictures.hpp"
 #include "rules.hpp"
@@ -258,8 +259,7 @@ TEST_CASE("a comparison finds the first stray value, and never excuses a NaN") {
 }
 
 TEST_CASE("a stored result comes back to the last bit") {
-  std::string folder = std::filesystem::temp_directory_path() / "stored-XXXXXX";
-  REQUIRE(mkdtemp(folder.data()));
+  const auto folder = make_unique_folder(std::filesystem::temp_directory_path(), "stored-");
   const Samples floats{0.5, 0x1p-149}, doubles{0.1, 4123659995};
   store_result(folder, "floats", floats);
   store_result(folder, "doubles", doubles);

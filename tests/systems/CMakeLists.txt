@@ -1,0 +1,6 @@
+set(worker ${PROJECT_SOURCE_DIR}/suites/harness/worker)
+add_library(planted-library MODULE planted_exports.cpp planted_library.cpp ${worker}/icd_calls.cpp)
+target_include_directories(planted-library PRIVATE ${worker} ${worker}/.. ${PROJECT_SOURCE_DIR}/tools/stand-in)
+target_link_libraries(planted-library PRIVATE clq_hooks clq_os clq_probing libuv::uv)
+target_compile_options(planted-library PRIVATE -O0)
+set_target_properties(planted-library PROPERTIES UNITY_BUILD OFF PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
