@@ -114,11 +114,11 @@ def test_the_committed_baselines_agree_with_the_recorded_matrices_and_give_reaso
         for probe, result in cells(matrix).items():
             entry = expected[key(device)][probe]
             expectation = entry.get("instruction_sets", {}).get(device.get("instruction_set"), entry)
-            accepted = {case["impact"] for case in expectation.get("cases", {}).values()}
-            if expectation.get("flaky") and (result["status"] == "pass" or accepted == {"wrong-result"}):
+            if expectation.get("flaky") and result["status"] == "pass":
                 continue
-            assert expectation["status"] == result["status"], (device["id"], probe)
             cases = expectation.get("cases", {})
+            takes_a_crash = expectation.get("flaky") and {case["impact"] for case in cases.values()} == {"wrong-result"}
+            assert result["status"] in (expectation["status"], takes_a_crash and "crash"), (device["id"], probe)
             steady = {id for id, case in cases.items() if not case.get("flaky")}
             assert steady <= {case["id"] for case in result.get("cases", [])} <= cases.keys()
             assert expectation["status"] == "pass" or expectation["reason"]
