@@ -6,6 +6,7 @@
 #include <regex>
 #include <set>
 
+#include "case_results.hpp"
 #include "model_json.hpp"
 #include "text.hpp"
 
@@ -23,7 +24,8 @@ void object_to_column(const Matrix& matrix, const Device& device, const std::vec
   bool has_a_pass = false;
   for (const Result& result : matrix.results) {
     if (result.device != device.id) continue;
-    if (result.asked.empty()) answered.insert(result.probe);
+    const auto probe = std::ranges::find(catalogue, result.probe, &Probe::id);
+    if (probe != catalogue.end() && !is_partial(result, *probe)) answered.insert(result.probe);
     has_a_pass |= result.status == Status::pass;
   }
   const auto missing =
@@ -36,7 +38,8 @@ void object_to_column(const Matrix& matrix, const Device& device, const std::vec
 // A run hides the names that it knows of, and a driver may print others.
 void add_personal_texts(const Json& json, std::set<std::string>& found) {
   constexpr size_t longest_sought = 256;
-  static const std::regex home(R"(^.(home|users)[/\\]+(?!conda\b|runner\b)[^/\\<\s]+)", std::regex::icase);
+  // The drivers that conda-forge builds name their own sources in their messages.
+  static const std::regex home(R"(^.(home|users)[/\\]+(?!conda/feedstock_root/)[^/\\<\s]+)", std::regex::icase);
   if (json.is_structured()) {
     for (const Json& part : json) add_personal_texts(part, found);
   }
