@@ -1,11 +1,21 @@
 #include "library.hpp"
 
 #include <filesystem>
+#include <set>
 
+#include "system.hpp"
 #include "text.hpp"
 #include "win32.hpp"
 
 namespace clq {
+
+// Wine exports these, but only returns an error, which the driver underneath must not be blamed for.
+static bool is_stub_of_wine(HMODULE library, std::string_view function) {
+  static const std::set<std::string_view> stubs{"clCompileProgram", "clLinkProgram", "clSetEventCallback",
+                                                "clSetMemObjectDestructorCallback"};
+  return stubs.contains(function) && !system_emulator().empty() &&
+         library == GetModuleHandleA(this_system.opencl_library);
+}
 
 // As Khronos' loader does, a driver that is named by its path finds its own libraries beside it.
 Library::Library(const std::string& name, Scope scope) : scope_(scope) {
@@ -17,7 +27,8 @@ Library::Library(const std::string& name, Scope scope) : scope_(scope) {
 }
 
 void* Library::function(const char* name) const {
-  return reinterpret_cast<void*>(GetProcAddress(static_cast<HMODULE>(handle_), name));
+  const auto library = static_cast<HMODULE>(handle_);
+  return is_stub_of_wine(library, name) ? nullptr : reinterpret_cast<void*>(GetProcAddress(library, name));
 }
 
 std::string Library::file() const {
