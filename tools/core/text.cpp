@@ -33,10 +33,13 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 
 std::string replace_all(std::string text, std::string_view from, std::string_view to) {
   if (from.empty()) return text;
-  for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
-    text.replace(at, from.size(), to);
+  std::string replaced;
+  size_t done = 0;
+  for (size_t at = 0; (at = text.find(from, done)) != std::string::npos; done = at + from.size()) {
+    replaced.append(text, done, at - done).append(to);
   }
-  return text;
+  replaced.append(text, done);
+  return replaced;
 }
 
 std::string slug(std::string_view text) {
