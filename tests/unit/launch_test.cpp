@@ -47,6 +47,14 @@ TEST_CASE("a launch is read the same however it was saved, and as it was written
   CHECK(again == clean);
 }
 
+TEST_CASE("no-break spaces in the code of a launch are spaces, but for those in a string") {
+  const std::string no_break = "\xC2\xA0";
+  const std::string code = "\n" + no_break + "constant char text[] =" + no_break + "\"" + no_break + "\";" + no_break;
+  CHECK(parse_launch(every_form() + code, "a.cl").source ==
+        every_form() + "\n constant char text[] = \"" + no_break + "\"; ");
+  CHECK(parse_launch(code, "a.cl").source == code);
+}
+
 TEST_CASE("a bad launch is refused with its line and the cause") {
   const std::pair<const char*, const char*> table[] = {
       {"arg_in: 0 int 1.5", "a.cl:5: expected a number of type int, not '1.5'"},

@@ -45,6 +45,19 @@ std::string plain_text(std::string_view text, const fs::path& file) {
 // Pages and chat programs put no-break spaces into what is copied from them.
 std::string with_plain_spaces(std::string_view line) { return replace_all(std::string(line), "\xC2\xA0", " "); }
 
+// Some compilers refuse those too. In a string they may be meant, so what lies between a line's quotes stays.
+std::string with_plain_spaces_in_code(std::string_view source) {
+  std::string code;
+  for (const std::string_view line : split(source, '\n')) {
+    const size_t first = std::min(line.find('"'), line.size()), last = std::min(line.rfind('"'), line.size());
+    code += with_plain_spaces(line.substr(0, first));
+    code += line.substr(first, last - first);
+    code += with_plain_spaces(line.substr(last)) + '\n';
+  }
+  code.pop_back();
+  return code;
+}
+
 std::string_view less_remark(std::string_view line) { return trim(line.substr(0, line.find('#'))); }
 
 std::optional<std::string> section_in(std::string_view line) {
@@ -161,6 +174,8 @@ Launch parse_launch(std::string_view text, const fs::path& file) {
   Launch launch{.folder = fs::absolute(file).parent_path()};
   const auto read = is_program_test(file) ? read_program_test : read_kernel_file;
   read(plain_text(text, file), file, launch);
+  // A kernel without tests is an application's own, whose driver gets it as it is.
+  if (!launch.tests.empty()) launch.source = with_plain_spaces_in_code(launch.source);
   return launch;
 }
 
