@@ -53,17 +53,24 @@ std::map<ProbeId, ProbeEntry> places_of_probes() {
 
 }  // namespace
 
+std::string kernel_file_literal(std::string_view path) {
+  return '"' + std::string(path.substr(path.find('/') + 1)) + '"';
+}
+
+std::vector<std::string> kernel_files_named_in(std::string_view code) {
+  std::vector<std::string> paths;
+  for (const auto& [path, text] : embedded_sources()) {
+    if (path.ends_with(".cl") && code.find(kernel_file_literal(path)) != code.npos) paths.emplace_back(path);
+  }
+  return paths;
+}
+
 std::optional<ProbeListing> probe_listing(const ProbeId& probe) {
   static const auto places = places_of_probes();
   const auto place = places.find(probe);
   if (place == places.end()) return std::nullopt;
   const std::string& own_file = place->second.source_file;
-  ProbeListing listing{.code = probe_text(place->second).code};
-  const std::string_view source = embedded_sources().at(own_file);
-  for (const auto& [file, text] : embedded_sources()) {
-    const std::string literal = "\"" + std::string(file.substr(file.find('/') + 1)) + "\"";
-    if (file.ends_with(".cl") && source.find(literal) != source.npos) listing.files.emplace_back(file);
-  }
+  ProbeListing listing{probe_text(place->second).code, kernel_files_named_in(embedded_sources().at(own_file))};
   listing.files.push_back(own_file);
   return listing;
 }

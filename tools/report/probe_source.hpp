@@ -11,6 +11,11 @@ namespace clq {
 // The suites and all that they include, by path from the project's root.
 const std::map<std::string_view, std::string_view>& embedded_sources();
 
+// How a probe names the kernel file of that path, quotes and all.
+std::string kernel_file_literal(std::string_view path);
+
+std::vector<std::string> kernel_files_named_in(std::string_view code);
+
 struct ProbeText {
   size_t first_line = 0;  // Of its PROBE, counted from 1.
   std::string history;    // The comment above it.

@@ -86,13 +86,11 @@ class Expansion {
   std::string text_;
 };
 
-std::string kernel_files_named_in(const std::string& program) {
+std::string kernel_file_entries(const std::string& program) {
   std::string entries;
-  for (const auto& [path, source] : embedded_sources()) {
-    const std::string literal = fmt::format("\"{}\"", path.substr(path.find('/') + 1));
-    if (path.ends_with(".cl") && program.find(literal) != std::string::npos) {
-      entries += fmt::format("\n{{{}, R\"kernel({})kernel\"}},\n", literal, source);
-    }
+  for (const std::string& path : kernel_files_named_in(program)) {
+    entries +=
+        fmt::format("\n{{{}, R\"kernel({})kernel\"}},\n", kernel_file_literal(path), embedded_sources().at(path));
   }
   return entries;
 }
@@ -113,7 +111,7 @@ std::string source_program(const ProbeEntry& entry, const CaseId& reported) {
                      fmt::arg("file", entry.source_file), fmt::arg("cases", cases)) +
          files.text() +
          fmt::format(subject_definition, entry.probe.id.text, reported.text, probe.has_control,
-                     kernel_files_named_in(files.text()));
+                     kernel_file_entries(files.text()));
 }
 
 }  // namespace clq

@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "build_routes.hpp"
+#include "extensions.hpp"
 #include "files.hpp"
 #include "generator.hpp"
 #include "glob.hpp"
@@ -142,9 +143,7 @@ void skip_unless_met(const Gpu& gpu, const LaunchNeeds& needs) {
   for (const std::string& name : needs.device_extensions) with_extension(name)(gpu);
   if (needs.images) with_images(gpu);
   for (const std::string& name : needs.features) {
-    const auto is_it = [&](const cl_name_version& listed) { return listed.name == name; };
-    skip_unless(gpu.version() >= Version{3, 0} &&
-                    std::ranges::any_of(gpu.info<std::vector<cl_name_version>>(CL_DEVICE_OPENCL_C_FEATURES), is_it),
+    skip_unless(gpu.version() >= Version{3, 0} && listed_version(gpu, CL_DEVICE_OPENCL_C_FEATURES, name) > 0,
                 "the device does not claim " + name);
   }
 }
