@@ -21,9 +21,16 @@ def complaints(tmp_path):
     env = {**os.environ, "OCL_ICD_VENDORS": f"{tmp_path}/", "OCLGRIND_DATA_RACES": "1", "TMPDIR": str(tmp_path)}
     env.pop("OCL_ICD_FILENAMES", None)
 
+    def said(probe, **more):
+        done = subprocess.run([TREE / "bin" / "clquirks-worker", probe], env=env | more, capture_output=True, errors="replace")
+        return [found[0] for found in COMPLAINT.finditer(done.stderr)]
+
     def of(probe):
-        done = subprocess.run([TREE / "bin" / "clquirks-worker", probe], env=env, capture_output=True, errors="replace")
-        return [found[0] for found in COMPLAINT.finditer(done.stderr)][:3]
+        lines = said(probe)
+        # Oclgrind's optimiser may reach a structure's member by an index past the array before it.
+        if lines and all(line.startswith("Index (") for line in lines):
+            lines = said(probe, OCLGRIND_BUILD_OPTIONS="-cl-opt-disable")
+        return lines[:3]
 
     return of
 
