@@ -15,6 +15,7 @@ struct LastLoad {
 };
 
 void* last_readable_page() {
+  cannot_be_recorded("it needs a page that cannot be read");
   static void* const page = page_before_gap();
   skip_unless(page != nullptr, "no memory can be mapped");
   return std::memset(page, 0x3c, page_bytes());

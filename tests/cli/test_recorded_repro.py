@@ -4,6 +4,7 @@ import functools
 import json
 import os
 import re
+import shlex
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -111,6 +112,11 @@ def test_it_tells_the_affected_driver_from_a_healthy_one(tmp_path, probe):
     if not affected:
         pytest.skip("no driver with this finding is here, on the processor that it was recorded on")
     program = report(tmp_path, affected, probe, driver_of(affected))
+    if "sequence" in affected.results[probe]:
+        (command,) = re.findall("^clquirks (run --jobs 1 .*)", (tmp_path / "report.md").read_text(), flags=re.M)
+        clquirks(*shlex.split(command), "--driver", driver_of(affected), "--out", tmp_path / "again", env=SHOW_MESA)
+        assert statuses(read_matrix(tmp_path / "again"))[probe] in FINDINGS
+        return
     subprocess.run([*BUILD, *([] if is_recorded(program) else ["-w"])], cwd=tmp_path, check=True)
 
     done = run_on(driver_of(affected), tmp_path)
@@ -146,6 +152,12 @@ def test_a_built_in_gets_a_plain_kernel_and_a_launch(tmp_path):
     launch = ["--kernels", tmp_path / "repro.cl", "--driver", driver_of(rusticl), "--out", tmp_path / "matrix"]
     clquirks("run", *launch, env=SHOW_MESA, expect=None)
     assert statuses(read_matrix(tmp_path / "matrix"))["kernels.repro"] == "fail"
+
+
+def test_a_launch_that_crashed_is_waited_for(tmp_path):
+    clover = column_named("clover")
+    program = report(tmp_path, clover, "build.struct-arguments", driver_of(clover))
+    assert re.search(r'CHECK\(clEnqueueNDRangeKernel\([^;]*;\n  clFinish\(queue\);\n  std::cout << "observed an answer', program)
 
 
 def test_the_arguments(tmp_path):

@@ -46,13 +46,21 @@ class BodyPrinter {
       print_checks(call);
     }
     if (!has_returned_) {
-      text_ += script_.fatal_call ? print_line("observed an answer\n") : "";
+      text_ += script_.fatal_call ? wait_for_fatal_launch() + print_line("observed an answer\n") : "";
       text_ += "  return true;\n";
     }
     return requirement_lines(script_) + opening_lines() + text_;
   }
 
  private:
+  // A kernel crashes in a thread of the driver, before its launch has returned in one run and after that in the next.
+  std::string wait_for_fatal_launch() const {
+    const TracedCall& fatal = calls_[*script_.fatal_call];
+    const bool may_never_start = std::ranges::count(calls_, "clCreateUserEvent", &TracedCall::name) > 0;
+    if (fatal.name != "clEnqueueNDRangeKernel" || script_.may_fail_last || may_never_start) return "";
+    return body_line(fmt::format("clFinish({});", with_names(fatal.arguments[0].text)));
+  }
+
   bool mentions(const std::string& given) const {
     const std::regex word("\\b" + given + "\\b");
     return std::ranges::any_of(script_.calls, [&](size_t call) {
