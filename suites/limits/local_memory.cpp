@@ -22,11 +22,16 @@ cl::Kernel array_kernel(const Gpu& gpu, size_t bytes, const std::string& options
   return shared_kernel(gpu, kernel_file("limits/scratch_array.cl"), array_of(bytes) + options);
 }
 
-// Uses elements all over the first `reach` bytes of the scratch memory.
+// Uses elements all over the first `reach` bytes of the scratch memory. A spare place follows those, so that a driver
+// with the fault of build.guarded-loads does not index by whatever lies behind the buffer.
 template <class... Scratch>
 void expect_marks(const Gpu& gpu, const cl::Kernel& kernel, size_t reach, const Scratch&... scratch) {
-  const auto places = spread_places<cl_uint>(reach / sizeof(cl_uint));
-  expect_values("the marks", gpu.run(kernel, places, 1, 1, scratch..., cl_uint(places.size())), complements_of(places));
+  auto places = spread_places<cl_uint>(reach / sizeof(cl_uint));
+  auto marks = complements_of(places);
+  const auto count = cl_uint(places.size());
+  places.push_back(0);
+  marks.push_back(0);
+  expect_values("the marks", gpu.run(kernel, places, 1, 1, scratch..., count), marks);
 }
 
 void expect_marks_in_global_memory(const Gpu& gpu, size_t bytes) {
@@ -82,7 +87,7 @@ PROBE({.id = "limits.local-argument-above-limit",
   CONTROL { expect_marks(gpu, argument_kernel(gpu), small_scratch_bytes, cl::Local(small_scratch_bytes)); }
   TRIGGER {
     const auto kernel = argument_kernel(gpu);
-    const cl_int code = code_of([&] { gpu.run<cl_uint>(kernel, {0, 1}, 1, 1, cl::Local(bytes), 2U); });
+    const cl_int code = code_of([&] { gpu.run<cl_uint>(kernel, {0, 1, 0}, 1, 1, cl::Local(bytes), 2U); });
     expect_truthful(code != CL_SUCCESS, text("an error for ", bytes, " bytes of local memory"), "CL_SUCCESS");
   }
   WORKAROUND { expect_marks_in_global_memory(gpu, bytes); }
