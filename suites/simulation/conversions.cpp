@@ -105,6 +105,27 @@ PROBE({.id = "simulation.integer-saturation",
   TRIGGER { sweep(gpu, cases, {integer_sample}); }
 }
 
+static Formulas suffixed_integer_conversions() {
+  std::vector<ConversionMode> modes;
+  for (const ConversionMode& rounding : rounding_modes()) {
+    modes.push_back({rounding.suffix, converted_in_range<Rounding::towards_zero>});
+    modes.push_back({"_sat" + rounding.suffix, converted_saturating<Rounding::towards_zero>});
+  }
+  return conversions_to({&char_type, &uint_type}, modes);
+}
+
+// Code that is written once for all types names a direction even where nothing is rounded. Rusticl 25.0 cannot link
+// such a conversion.
+PROBE({.id = "simulation.integer-conversions-with-rounding",
+       .summary = "A conversion between integer types takes every suffix of rounding, with and without _sat",
+       .spec = c_spec("explicit-conversions"),
+       .rule = "Each conversion has the forms convert_T<_sat><_roundingMode>, whatever the type of its argument.",
+       .uses = names_of(suffixed_integer_conversions()),
+       .builds_on = {"simulation.vector-types"}},
+      sweep_cases({&int_type}, conversion_widths, suffixed_integer_conversions())) {
+  TRIGGER { sweep(gpu, cases, {integer_sample}); }
+}
+
 // Every fourth value lies halfway between two floats, or one to either side of that.
 static Exact beside_float_ties(const Draw& draw) {
   if (draw.index % 4 != 0) return integer_sample(draw);
