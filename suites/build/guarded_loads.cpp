@@ -48,8 +48,7 @@ PROBE({.id = "build.guarded-loads",
                       "after_continue"}))) {
   const auto gathers = [&](const std::string& options) {
     std::map<Lists, cl::Program> programs;
-    cases.each([&](const std::pair<Lists, std::string>& chosen) {
-      const auto& [kind, name] = chosen;
+    cases.each([&](Lists kind, const std::string& name) {
       const std::string list = kind == Lists::own ? text("lists + ", list_length, " * get_global_id(0)") : "lists";
       cl::Program& program = programs[kind];
       if (!program())

@@ -53,6 +53,9 @@ TEST_CASE("no-break spaces in the code of a launch are spaces, but for those in 
   CHECK(parse_launch(every_form() + code, "a.cl").source ==
         every_form() + "\n constant char text[] = \"" + no_break + "\"; ");
   CHECK(parse_launch(code, "a.cl").source == code);
+  const std::string between_strings = "\nconstant char text[] = \"a\"" + no_break + "\"b\";";
+  CHECK(parse_launch(every_form() + between_strings, "a.cl").source ==
+        every_form() + "\nconstant char text[] = \"a\" \"b\";");
 }
 
 TEST_CASE("a bad launch is refused with its line and the cause") {

@@ -1,8 +1,9 @@
 # Never sanitized, and with no library but the system's: it runs inside other people's programs.
 # The part that applies fixes serves a worker too, where that has no loader to be replaced.
 set(fixing call_fixes.cpp prelude.cpp session.cpp)
-add_library(clq_fixing STATIC ${fixing} ../fixes/hook_messages.cpp ../kernels/tokens.cpp)
-target_include_directories(clq_fixing PUBLIC . ../core ../fixes PRIVATE ../kernels ${PROJECT_SOURCE_DIR}/workarounds)
+add_library(clq_fixing STATIC ${fixing} ../fixes/hook_messages.cpp ../kernels/launch/tokens.cpp)
+set_source_files_properties(../kernels/launch/tokens.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_include_directories(clq_fixing PUBLIC . ../core ../fixes PRIVATE ../kernels/launch ${PROJECT_SOURCE_DIR}/workarounds)
 set(deprecated CL_USE_DEPRECATED_OPENCL_2_0_APIS CL_USE_DEPRECATED_OPENCL_2_2_APIS CL_USE_DEPRECATED_OPENCL_1_0_APIS=
     CL_USE_DEPRECATED_OPENCL_1_1_APIS= CL_USE_DEPRECATED_OPENCL_1_2_APIS=)
 target_compile_definitions(clq_fixing PRIVATE ${deprecated})
@@ -32,7 +33,7 @@ endif()
 file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources ${fixing})
 add_library(clquirks-stand-in SHARED ${sources})
-target_include_directories(clquirks-stand-in PRIVATE ../kernels)
+target_include_directories(clquirks-stand-in PRIVATE ../kernels/launch)
 target_compile_definitions(clquirks-stand-in PRIVATE ${deprecated})
 target_link_libraries(clquirks-stand-in PRIVATE clq_fixing ${CMAKE_DL_LIBS})
 target_link_options(clquirks-stand-in PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL,--no-undefined

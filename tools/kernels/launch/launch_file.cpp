@@ -8,6 +8,7 @@
 #include "files.hpp"
 #include "launch_reader.hpp"
 #include "text.hpp"
+#include "tokens.hpp"
 
 namespace clq {
 namespace {
@@ -45,17 +46,17 @@ std::string plain_text(std::string_view text, const fs::path& file) {
 // Pages and chat programs put no-break spaces into what is copied from them.
 std::string with_plain_spaces(std::string_view line) { return replace_all(std::string(line), "\xC2\xA0", " "); }
 
-// Some compilers refuse those too. In a string they may be meant, so what lies between a line's quotes stays.
+// Some compilers refuse those too. In a string they may be meant, and stay.
 std::string with_plain_spaces_in_code(std::string_view source) {
   std::string code;
-  for (const std::string_view line : split(source, '\n')) {
-    const size_t first = std::min(line.find('"'), line.size()), last = std::min(line.rfind('"'), line.size());
-    code += with_plain_spaces(line.substr(0, first));
-    code += line.substr(first, last - first);
-    code += with_plain_spaces(line.substr(last)) + '\n';
+  size_t copied = 0;
+  for (const Token& token : tokens_of(source)) {
+    if (token.kind != TokenKind::quoted) continue;
+    code += with_plain_spaces(source.substr(copied, token.offset - copied));
+    code += token.text;
+    copied = token.end();
   }
-  code.pop_back();
-  return code;
+  return code + with_plain_spaces(source.substr(copied));
 }
 
 std::string_view less_remark(std::string_view line) { return trim(line.substr(0, line.find('#'))); }
