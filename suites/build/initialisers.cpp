@@ -113,6 +113,25 @@ kernel void k(global int* out) {
   }
 }
 
+// Rusticl 26.2 gets a lone copy to local memory right, and not this one, which is as `fuzz` left it.
+PROBE({.id = "build.local-struct-after-local-char",
+       .summary = "An initialised structure can be copied to a local array that is declared after a char",
+       .spec = c_spec("operators-assignment"),
+       .rule = "Assignment copies a whole structure, and the compiler aligns each variable as its type requires.",
+       .uses = {"struct"},
+       .builds_on = {"build.copies-of-initialised-records"}}) {
+  const char* source = R"(typedef struct { char tag; short value; } Entry;
+kernel void k(global short* out) {
+  local char flags[1];
+  local Entry entries[1];
+  Entry own = {127, 9};
+  entries[0] = own;
+  for (uint i = get_local_id(0); i > 0u; i >>= 1u) flags[0] = flags[get_local_id(0)];
+  out[0] = entries[0].value;
+})";
+  TRIGGER { expect_one_group<cl_short>(gpu, source, "", 1, {9}); }
+}
+
 // The optimiser keeps each as one integer of more than 64 bits, which Oclgrind cannot compute with.
 PROBE({.id = "build.wide-values-taken-apart",
        .summary = "A long3 and a union of 16 bytes keep their values when a part of each is also used",
