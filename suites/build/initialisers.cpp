@@ -113,7 +113,7 @@ kernel void k(global int* out) {
   }
 }
 
-// Rusticl 26.2 gets a lone copy to local memory right, and not this one, which is as `fuzz` left it.
+// Rusticl 26.2 gets a lone copy to local memory right, and not this one, which `fuzz` found.
 PROBE({.id = "build.local-struct-after-local-char",
        .summary = "An initialised structure can be copied to a local array that is declared after a char",
        .spec = c_spec("operators-assignment"),
