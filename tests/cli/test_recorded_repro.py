@@ -115,13 +115,14 @@ def test_it_tells_the_affected_driver_from_a_healthy_one(tmp_path, probe):
     if "sequence" in affected.results[probe]:
         (command,) = re.findall("^clquirks (run --jobs 1 .*)", (tmp_path / "report.md").read_text(), flags=re.M)
 
-        def status_on(column):
+        def status_on(column, command):
             out = tmp_path / column.file.stem
             clquirks(*shlex.split(command), "--driver", driver_of(column), "--out", out, env=SHOW_MESA)
             return statuses(read_matrix(out)).get(probe)
 
-        assert status_on(affected) in FINDINGS
-        assert status_on(next(column for column in here if column.passes(probe, "whole"))) not in FINDINGS
+        assert status_on(affected, command) in FINDINGS
+        healthy = next(column for column in here if column.passes(probe, "whole"))
+        assert status_on(healthy, re.sub(r" --device ('[^']*'|\S+)", "", command)) not in FINDINGS
         return
     subprocess.run([*BUILD, *([] if is_recorded(program) else ["-w"])], cwd=tmp_path, check=True)
 
