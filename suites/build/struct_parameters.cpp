@@ -10,6 +10,16 @@ struct RecordShape {
   size_t ints = 0;
 };
 
+static void expect_struct_kept(const Gpu& gpu, const cl::Kernel& kernel, cl_int which, const RecordShape& shape) {
+  const cl_int step = 7;
+  std::vector<cl_int> given(shape.ints);
+  std::iota(given.begin(), given.end(), 100);
+  std::vector<cl_int> expected = given;
+  expected.push_back(std::accumulate(given.begin(), given.end(), step * static_cast<cl_int>(given.size())));
+  const auto out = gpu.run(kernel, std::vector<cl_int>(expected.size()), 1, 1, gpu.buffer(given), which, step);
+  expect_values("out", out, expected);
+}
+
 // Rusticl and Clover 22.3 let the helper write to the caller's own struct, with or without noinline.
 PROBE({.id = "build.struct-parameter-is-a-copy",
        .summary = "A helper that changes a struct passed by value leaves the caller's struct as it was",
@@ -20,27 +30,17 @@ PROBE({.id = "build.struct-parameter-is-a-copy",
        .workaround = "Pass a pointer to the struct, and let the helper change a copy of its own."},
       combined(Cases<RecordShape>{{"struct=small", {"Small", 2}}, {"struct=large", {"Large", 32}}},
                Cases<std::string>{{"helper=plain", ""}, {"helper=noinline", "__attribute__((noinline))"}})) {
-  // Tells the cases apart in their one kernel.
-  const auto number = [](const RecordShape& shape, const std::string& attribute) {
-    return static_cast<cl_int>(2 * shape.ints + (attribute.empty() ? 0 : 1));
-  };
   const auto keeps_struct = [&](const std::string& macros) {
+    const auto chosen = cases.chosen();
     std::string source = macros + "#define CHOSEN(X)";
-    for (const auto& one : cases.chosen()) {
-      const auto& [shape, attribute] = one.param;
-      source += text(" X(", number(shape, attribute), ", ", shape.type, ", ", attribute, ")");
+    for (size_t n = 0; n < chosen.size(); ++n) {
+      const auto& [shape, attribute] = chosen[n].param;
+      source += text(" X(", n, ", ", shape.type, ", ", attribute, ")");
     }
     const cl::Kernel kernel = gpu.kernel(source + "\n" + kernel_file("build/struct_parameters.cl"));
-    cases.each([&](const RecordShape& shape, const std::string& attribute) {
-      const cl_int step = 7;
-      std::vector<cl_int> given(shape.ints);
-      std::iota(given.begin(), given.end(), 100);
-      std::vector<cl_int> expected = given;
-      expected.push_back(std::accumulate(given.begin(), given.end(), step * static_cast<cl_int>(given.size())));
-      const auto out = gpu.run(kernel, std::vector<cl_int>(expected.size()), 1, 1, gpu.buffer(given),
-                               number(shape, attribute), step);
-      expect_values("out", out, expected);
-    });
+    for (size_t n = 0; n < chosen.size(); ++n) {
+      run_case(chosen[n].id, [&] { expect_struct_kept(gpu, kernel, cl_int(n), chosen[n].param.first); });
+    }
   };
   CONTROL { keeps_struct("#define ONLY_READS\n"); }
   TRIGGER { keeps_struct(""); }
