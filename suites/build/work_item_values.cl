@@ -126,7 +126,7 @@ kernel void k(global char* out, global const int* in) {
 kernel void k(global ushort* out) {
   ushort tens = (ushort)((ushort)((ushort)(get_local_id(0) + 25) / 10) * 10);
   barrier(CLK_LOCAL_MEM_FENCE);
-  out[0] = tens;
+  out[get_global_id(0)] = tens;
 }
 #endif
 

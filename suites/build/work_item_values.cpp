@@ -153,8 +153,11 @@ PROBE({.id = "build.narrow-values-side-by-side",
       expect_one_group<cl_char>(gpu, work_item_kernel("BUILT_IN_UNDER_MASK"), options, 8, {0, 2, 2, 2, 2, 0, 2, 2},
                                 gpu.buffer<cl_int>({0, 1, 1, 1, 1, 0, 1, 1}));
     });
-    cases.check<"barrier">(
-        [&] { expect_one_group<cl_ushort>(gpu, work_item_kernel("NARROW_PRODUCT"), options, 1, {20}); });
+    // A lost local id is often 0 by chance, so one work-item would not do.
+    cases.check<"barrier">([&] {
+      expect_one_group<cl_ushort>(gpu, work_item_kernel("NARROW_PRODUCT"), options, 8,
+                                  {20, 20, 20, 20, 20, 30, 30, 30});
+    });
   };
   TRIGGER { keeps(""); }
   WORKAROUND { keeps(unoptimised); }

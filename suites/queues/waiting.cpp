@@ -232,7 +232,7 @@ PROBE({.id = "queues.blocking-write-frees-source",
 }
 
 // Older PoCL waited for an event by draining its queue, and a user event has none. Intel's CPU runtime of 2022 misses
-// one that stands between commands.
+// one that stands between commands, unless those are complete when the call begins: so they are held back.
 PROBE({.id = "queues.wait-for-several-events",
        .summary = "clWaitForEvents waits for a user event, alone or among commands",
        .spec = api_spec("clWaitForEvents"),
@@ -245,9 +245,13 @@ PROBE({.id = "queues.wait-for-several-events",
   const auto blocks = [&](const std::function<void(const EventList&)>& wait) {
     cases.each([&](Company company) {
       LoneCopy first(gpu), second(gpu);
-      first.enqueue(gpu.queue);
+      UserGate start(gpu), gate(gpu);
+      first.enqueue(gpu.queue, start.list);
       second.enqueue(gpu.queue);
-      UserGate gate(gpu);
+      const std::jthread starter([&] {
+        pause_for(time_to_run_ms);
+        start.open();
+      });
       const EventList events = company == Company::alone ? gate.list : EventList{first.event, gate.event, second.event};
       expect_blocked_by(gate, gpu, "clWaitForEvents", [&] { wait(events); });
     });
