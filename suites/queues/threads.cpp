@@ -1,4 +1,5 @@
 // Calls from several threads of the host.
+#include <chrono>
 #include <latch>
 #include <mutex>
 #include <thread>
@@ -94,11 +95,15 @@ PROBE({.id = "queues.objects-from-threads",
   };
   const auto works = [&](Threads threads) {
     cases.check<"buffers">([&] {
-      steps_in_threads(threads, 2000, [&](size_t step) {
-        std::array<cl::Buffer, 16> held;
-        for (cl::Buffer& buffer : held) buffer = cl::Buffer(gpu.context, CL_MEM_READ_WRITE, step + 1);
-        expect_answer("CL_MEM_SIZE", held[0].getInfo<CL_MEM_SIZE>(), step + 1);
-      });
+      // On a busy machine, a quick driver's threads may each end within one turn on a core, and never meet.
+      const auto enough = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+      do {
+        steps_in_threads(threads, 2000, [&](size_t step) {
+          std::array<cl::Buffer, 16> held;
+          for (cl::Buffer& buffer : held) buffer = cl::Buffer(gpu.context, CL_MEM_READ_WRITE, step + 1);
+          expect_answer("CL_MEM_SIZE", held[0].getInfo<CL_MEM_SIZE>(), step + 1);
+        });
+      } while (std::chrono::steady_clock::now() < enough);
     });
     cases.check<"launches">([&] {
       const cl::Program program = adding(1);
