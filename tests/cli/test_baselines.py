@@ -117,7 +117,8 @@ def test_the_committed_baselines_agree_with_the_recorded_matrices_and_give_reaso
             if expectation.get("flaky") and result["status"] == "pass":
                 continue
             cases = expectation.get("cases", {})
-            takes_a_crash = expectation.get("flaky") and "wrong-result" in {case["impact"] for case in cases.values()}
+            impacts = {case["impact"] for case in cases.values()}
+            takes_a_crash = expectation.get("flaky") and impacts - {"crash"} == {"wrong-result"}
             assert result["status"] in (expectation["status"], takes_a_crash and "crash"), (device["id"], probe)
             steady = {id for id, case in cases.items() if not case.get("flaky")}
             assert steady <= {case["id"] for case in result.get("cases", [])} <= cases.keys()
